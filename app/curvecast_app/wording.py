@@ -1,0 +1,27 @@
+"""Results in words, the same in the window and on the command line."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from curvecast import Result
+
+
+def size_words(result: Result) -> tuple[str, str]:
+    """The median size with its unit, and its interval. A volume's unit of length is the millimetre."""
+    if result.image.ndim == 3:
+        scale, unit = 1e-3, "mL"
+    else:
+        scale, unit = 1.0, "pixels" if set(result.image.spacing) == {1} else "square units"
+    low, middle, high = (size * scale for size in result.size)
+    digits = 0 if middle >= 100 else 1 if middle >= 10 else 2 if middle >= 1 else 3
+    return f"{middle:,.{digits}f} {unit}", f"{low:,.{digits}f} to {high:,.{digits}f}"
+
+
+def status_words(result: Result) -> str:
+    effective = result.mixing.effective_samples
+    return result.status.capitalize() + (f" · {effective:,.0f} effective samples" if effective else "")
+
+
+DISAGREEMENT = "The chains found different boundaries, so the bounds are not reliable. Add a mark where they differ."

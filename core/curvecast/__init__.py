@@ -1,0 +1,42 @@
+"""Draw the part of a boundary that you are sure of, and sample the rest.
+
+image = curvecast.read_image("t2.nii.gz")
+result = curvecast.sample(image, curvecast.read_marks("marks.json"))
+inner, outer = result.bound(0.9), result.bound(0.1)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from curvecast.errors import InputError as InputError
+    from curvecast.errors import MarkError as MarkError
+    from curvecast.files.images import read_image as read_image
+    from curvecast.files.marks import read_marks as read_marks
+    from curvecast.files.marks import write_marks as write_marks
+    from curvecast.files.results import write_results as write_results
+    from curvecast.image import Image as Image
+    from curvecast.marks import Mark as Mark
+    from curvecast.sampling import sample as sample
+    from curvecast.summaries.result import Result as Result
+
+# Names are imported on first use, so that the window and `--help` need not wait for numba.
+_HOMES = {
+    "Image": "image",
+    "InputError": "errors",
+    "Mark": "marks",
+    "MarkError": "errors",
+    "Result": "summaries.result",
+    "read_image": "files.images",
+    "read_marks": "files.marks",
+    "sample": "sampling",
+    "write_marks": "files.marks",
+    "write_results": "files.results",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'curvecast' has no attribute {name!r}")
+    return getattr(import_module(f"curvecast.{_HOMES[name]}"), name)

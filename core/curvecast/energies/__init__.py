@@ -1,0 +1,1 @@
+"""Energy terms, one a file. `total` sums them."""

@@ -1,0 +1,115 @@
+"""Evidence from the intensity profile across the boundary, learned from the user's own marks.
+
+A kernel regression tells profiles centred on the marks from profiles a little off them. Its score, summed over the
+boundary, is the evidence; by the divergence theorem that is nearly a cost image, the score's slope along the normal.
+The score is bounded, so the boundary cannot leak into tissue that merely looks like the inside.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from curvecast.grid import Grid, thin_to
+from curvecast.prior.conditioned import Prior
+from curvecast.settings import Settings
+
+WEIGHT = 0.06
+"""Of the score of one unit of boundary. It is far below 1 because neighbouring profiles are not independent."""
+HALF_TRUSTED = 10
+"""The number of separate places to learn from at which the evidence has half its weight."""
+EXAMPLES = 600
+CENTRES = 200
+SCALES = ((0.5, 1.5), (1.5, 2.5))
+"""The blur of each profile and the gap between its five samples, in units."""
+
+
+def profile_costs(prior: Prior, values: np.ndarray, settings: Settings, rng: np.random.Generator) -> np.ndarray:
+    pins, guide = prior.said.pins.points, prior.guide
+    unit = max(0.05 * min(guide.size, prior.scales.length), prior.box.step.min())
+    profiles = Profiles.of(prior, values, unit)
+    grid = profiles.grid
+
+    pins = pins[thin_to(pins, unit, EXAMPLES)]
+    on = np.repeat(pins, max(2, EXAMPLES // len(pins)), axis=0)
+    on += rng.normal(0, 0.35 * unit, on.shape)
+    normals = guide.normals(on)
+    shifts = [0, *(side * unit * rng.uniform(1, 7, (len(on), 1)) for side in (-1, 1))]
+    examples = np.vstack([profiles.features(on + shift * normals, normals) for shift in shifts])
+    scorer = Scorer.fit(examples, np.arange(len(examples)) < len(on), rng)
+
+    band = (
+        np.abs(prior.grid.resample(prior.level, grid)) < prior.grid.resample(prior.half_width + prior.edge, grid) + unit
+    )
+    points = grid.positions(band)
+    normals = guide.normals(points)
+    chances = np.zeros(grid.shape, np.float32)
+    chances[band] = scorer.chances(profiles.features(points, normals))
+    chances = chances.clip(0.1, 0.95)
+    costs = np.zeros(grid.shape, np.float32)
+    costs[band] = -(grid.gradient(np.log(chances / (1 - chances)))[band] * normals).sum(1)
+
+    places = len(thin_to(pins, 3 * unit, EXAMPLES))
+    weight = WEIGHT * places / (places + HALF_TRUSTED)
+    return grid.pool(costs * (weight * grid.cell_size / unit ** (grid.ndim - 1)), prior.grid)
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """The image at each of `SCALES`, on a grid whose cells are about a unit wide."""
+
+    grid: Grid
+    unit: float
+    images: list[np.ndarray]
+
+    @classmethod
+    def of(cls, prior: Prior, values: np.ndarray, unit: float) -> Self:
+        box, grid = prior.box, prior.box.coarsened(unit, 1_000_000)
+        in_box = prior.crop(values)
+        in_box = (in_box - in_box.mean()) / (in_box.std() or 1)
+        image = box.pool(in_box, grid) / box.pool(np.ones(box.shape), grid)
+        return cls(grid, unit, [grid.blur(image, blur * unit) for blur, _ in SCALES])
+
+    def features(self, points: np.ndarray, normals: np.ndarray) -> np.ndarray:
+        """(n, features): the samples, their slopes and bends with and without sign, and the way the boundary faces."""
+        fine, broad = (
+            [self.grid.look_up(image, points + place * gap * self.unit * normals) for place in range(-2, 3)]
+            for image, (_, gap) in zip(self.images, SCALES, strict=True)
+        )
+        slopes = [fine[3] - fine[1], broad[3] - broad[1], fine[4] - fine[0]]
+        bends = [profile[1] + profile[3] - 2 * profile[2] for profile in (fine, broad)]
+        inner, outer = np.abs(fine[2] - fine[0]), np.abs(fine[4] - fine[2])
+        unsigned = [inner, outer, outer - inner, np.abs(slopes[0]), np.abs(slopes[1])]
+        return np.array([*fine, *broad, *slopes, *bends, *unsigned, *normals.T], np.float32).T
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Ridge regression on Gaussian bumps round some of the examples. An unfamiliar profile gets `UNFAMILIAR`."""
+
+    middle: np.ndarray
+    spread: np.ndarray
+    centres: np.ndarray
+    weights: np.ndarray
+
+    UNFAMILIAR = 0.3
+
+    @classmethod
+    def fit(cls, examples: np.ndarray, is_on: np.ndarray, rng: np.random.Generator) -> Self:
+        middle, spread = examples.mean(0), (examples.std(0) + 1e-3) * (2 * examples.shape[1]) ** 0.5
+        centres = (rng.choice(examples, CENTRES, replace=False) - middle) / spread
+        bumps = _bumps((examples - middle) / spread, centres).astype(float)
+        weighted = bumps.T * np.where(is_on, 1, is_on.sum() / (~is_on).sum())
+        weights = np.linalg.solve(weighted @ bumps + 2 * np.eye(CENTRES), weighted @ (is_on - cls.UNFAMILIAR))
+        return cls(middle, spread, centres, weights.astype(np.float32))
+
+    def chances(self, features: np.ndarray) -> np.ndarray:
+        blocks = np.array_split((features - self.middle) / self.spread, len(features) // 512 + 1)
+        return np.concatenate([_bumps(block, self.centres) @ self.weights for block in blocks]) + self.UNFAMILIAR
+
+
+def _bumps(features: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    exponents = features @ (2 * centres.T)
+    exponents -= (features**2).sum(1, keepdims=True)
+    exponents -= (centres**2).sum(1)
+    return np.exp(exponents, out=exponents)

@@ -1,0 +1,68 @@
+"""NIfTI, NRRD, MetaImage, PNG and TIFF, through SimpleITK."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import SimpleITK as sitk
+
+from curvecast.errors import InputError
+from curvecast.files.access import PathLike, naming, replacing
+from curvecast.image import Image
+
+MOST_VOXELS = 1_000_000_000
+SUFFIXES = (".nii", ".nii.gz", ".nrrd", ".nhdr", ".mha", ".mhd", ".png", ".tif", ".tiff")
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
+PICTURE_READERS = ("PNGImageIO", "TIFFImageIO", "JPEGImageIO", "BMPImageIO")
+
+
+def read_image(path: PathLike) -> Image:
+    """A 2D or 3D image with its geometry. A colour picture becomes its luminance. Raises `InputError`."""
+    with naming(path):
+        # SimpleITK gives no cause for a file that is missing, a folder or unreadable.
+        Path(path).open("rb").close()
+        reader = sitk.ImageFileReader()
+        reader.SetFileName(str(path))
+        kind = reader.GetImageIOFromFileName(str(path))
+        if not kind:
+            raise InputError("not an image in a format that can be read (NIfTI, NRRD, MetaImage, PNG or TIFF)")
+        try:
+            reader.ReadImageInformation()
+            _check_header(reader, is_picture=kind in PICTURE_READERS)
+            image = reader.Execute()
+        except RuntimeError as error:
+            raise InputError(f"cannot be read: {_cause(error)}") from None
+        if image.GetDimension() > 3:
+            image = image[(slice(None),) * 3 + (0,) * (image.GetDimension() - 3)]
+        values = sitk.GetArrayFromImage(image)
+        if values.ndim > image.GetDimension():
+            values = values[..., :3] @ LUMINANCE if values.shape[-1] >= 3 else values[..., 0]
+        return Image(values, image.GetSpacing(), image.GetOrigin(), image.GetDirection())
+
+
+def write_image(image: Image, path: PathLike) -> None:
+    """The format follows the suffix."""
+    written = sitk.GetImageFromArray(image.values.view(np.uint8) if image.values.dtype == bool else image.values, False)
+    written.SetSpacing(image.spacing)
+    written.SetOrigin(image.origin)
+    written.SetDirection(image.direction)
+    with replacing(Path(path)) as draft:
+        draft.touch()
+        try:
+            sitk.WriteImage(written, str(draft), useCompression=True)
+        except RuntimeError as error:
+            raise InputError(f"cannot be written: {_cause(error)}") from None
+
+
+def _check_header(reader: sitk.ImageFileReader, is_picture: bool) -> None:
+    size, channels = reader.GetSize(), reader.GetNumberOfComponents()
+    if math.prod(size) * channels > MOST_VOXELS:
+        raise InputError(f"its size is {' × '.join(map(str, size))}, and the limit is {MOST_VOXELS:,} voxels")
+    volumes = math.prod(size[3:]) * (1 if is_picture else channels)
+    if volumes > 1:
+        raise InputError(f"it holds {volumes} volumes or channels; save the one to segment as a file of its own")
+
+
+def _cause(error: RuntimeError) -> str:
+    """ITK's last line, which follows its source file and class."""
+    return str(error).strip().splitlines()[-1].rpartition("): ")[2].removeprefix("sitk::ERROR: ").strip()

@@ -1,0 +1,77 @@
+"""An image with its geometry: the one place where physical space and array order meet."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from curvecast.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    """A 2D or 3D scalar image.
+
+    `values` is in NumPy's axis order, (z, y, x) or (y, x). `spacing`, `origin` and the flattened `direction` matrix
+    are in SimpleITK's order, (x, y, z), and in physical units: LPS millimetres for a volume.
+    """
+
+    values: np.ndarray
+    spacing: tuple[float, ...]
+    origin: tuple[float, ...]
+    direction: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        if self.ndim not in (2, 3) or sum(count > 1 for count in self.values.shape) < 2:
+            raise InputError(f"expected a 2D or 3D image, but its size is {' × '.join(map(str, self.size))}")
+        if (len(self.spacing), len(self.origin), len(self.direction)) != (self.ndim, self.ndim, self.ndim**2):
+            raise InputError(f"spacing, origin and direction do not suit a {self.ndim}D image")
+        if not np.isfinite([*self.spacing, *self.origin, *self.direction]).all() or min(self.spacing) <= 0:
+            raise InputError("the image's geometry must be finite, and its spacing positive")
+        if self.values.dtype.kind not in "biuf":
+            raise InputError(f"expected real numbers, but the image holds {self.values.dtype}")
+
+    @classmethod
+    def from_array(cls, values: ArrayLike, spacing: ArrayLike = 1.0) -> Self:
+        """An image with its origin at 0 and no rotation. `spacing` is one number or (x, y, z)."""
+        array = np.asarray(values)
+        steps = np.broadcast_to(np.asarray(spacing, float), array.ndim)
+        return cls(array, tuple(steps.tolist()), (0.0,) * array.ndim, tuple(np.eye(array.ndim).ravel().tolist()))
+
+    @property
+    def ndim(self) -> int:
+        return self.values.ndim
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        """Voxels along (x, y, z)."""
+        return self.values.shape[::-1]
+
+    @cached_property
+    def steps(self) -> np.ndarray:
+        """Row n is the physical vector from one voxel to the next along array axis n."""
+        return (np.reshape(self.direction, (self.ndim, self.ndim)) * self.spacing).T[::-1]
+
+    @property
+    def array_spacing(self) -> np.ndarray:
+        """The spacing along each array axis."""
+        return np.array(self.spacing[::-1])
+
+    @property
+    def long_axes(self) -> list[int]:
+        """The array axes with more than one voxel. A volume of one slice is sampled as a 2D image."""
+        return [axis for axis, count in enumerate(self.values.shape) if count > 1]
+
+    def other_order(self, axis: int) -> int:
+        """An array axis as SimpleITK numbers it, or the other way round."""
+        return self.ndim - 1 - axis
+
+    def to_physical(self, indices: ArrayLike) -> np.ndarray:
+        """Continuous array indices (..., ndim) to physical points (..., ndim). Voxel centres have whole indices."""
+        return np.asarray(indices, float) @ self.steps + self.origin
+
+    def to_indices(self, points: ArrayLike) -> np.ndarray:
+        """Physical points (..., ndim) to continuous array indices (..., ndim)."""
+        return (np.asarray(points, float) - self.origin) @ np.linalg.inv(self.steps)

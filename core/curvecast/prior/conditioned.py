@@ -1,0 +1,81 @@
+"""The conditioned prior: level set = guide + field, within a narrow band, on the grid that the chains use."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from curvecast.grid import Grid
+from curvecast.prior.field import Cosines, Field, Scales
+from curvecast.prior.shape import Shape
+from curvecast.prior.statements import Statements
+
+BAND_REACHES = 4.0
+"""The band's half-width. Beyond it a cell keeps the guide's side, and that is part of the prior."""
+CELLS_PER_HALF_WAVE = 2.25
+MOST_CELLS = 120_000
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """`box` is the part of the image's grid that the body can occupy; `grid` covers it with larger cells."""
+
+    said: Statements
+    guide: Shape
+    scales: Scales
+    field: Field
+    box: Grid
+    grid: Grid
+
+    @classmethod
+    def around(cls, said: Statements, guide: Shape, looseness: float = 1.0) -> Self:
+        """`looseness` multiplies the reach."""
+        scales = Scales.of(said, guide, looseness)
+        body = np.vstack([guide.surface, guide.grid.positions(guide.distance < 0), said.body])
+        cosines = Cosines.over(said.voxels.around(np.vstack([guide.surface, said.pins.points]), scales.reach), scales)
+        field = Field.conditioned(cosines, scales, said.pins, guide.surface)
+        step = cosines.finest / CELLS_PER_HALF_WAVE
+        margins = BAND_REACHES * np.linalg.norm(field.at_nodes, axis=1, keepdims=True)
+        box = said.voxels.around(np.vstack([body, field.nodes - margins, field.nodes + margins]), step)
+        return cls(said, guide, scales, field, box, box.coarsened(step, MOST_CELLS))
+
+    def crop(self, values: np.ndarray) -> np.ndarray:
+        """The image within `box`, with the mean in place of any voxel that is not a number."""
+        in_box = values[self.said.voxels.box_of(self.box)].astype(float)
+        finite = np.isfinite(in_box)
+        return np.where(finite, in_box, in_box.sum(where=finite) / max(1, finite.sum()))
+
+    def level_set(self, coefficients: np.ndarray) -> np.ndarray:
+        """One sample on `grid`."""
+        displacement = self.field.on(self.grid, coefficients[None] @ self.field.modes)[0]
+        return np.where(self.band, self.level + displacement, self.level)
+
+    def carry_over(self, old: "Prior", coefficients: np.ndarray) -> np.ndarray:
+        """The coefficients that come nearest to a sample of an earlier prior, while staying likely under this one."""
+        nodes, modes = self.field.nodes, self.field.at_nodes
+        wanted = old.grid.look_up(old.level_set(coefficients), nodes)
+        limit = 2 * np.linalg.norm(modes, axis=1)
+        squares = (modes**2).sum(0)
+        return (wanted.clip(-limit, limit) @ modes / (squares + squares.mean() / 10)).astype(np.float32)
+
+    @cached_property
+    def level(self) -> np.ndarray:
+        """The guide on `grid`."""
+        return self.guide.at(self.grid.positions()).reshape(self.grid.shape).astype(np.float32)
+
+    @cached_property
+    def half_width(self) -> np.ndarray:
+        """How far the boundary may stray from the guide, on `grid`."""
+        return BAND_REACHES * self.field.reach(self.grid)
+
+    @cached_property
+    def edge(self) -> np.ndarray:
+        """Half the distance over which a cell of `grid` goes from covered to uncovered: its extent across the guide."""
+        normals = self.guide.normals(self.grid.positions()).reshape(*self.grid.shape, -1)
+        return np.maximum(np.linalg.norm(normals * self.grid.step, axis=-1), self.grid.step.min()).astype(np.float32)
+
+    @cached_property
+    def band(self) -> np.ndarray:
+        """The cells of `grid` whose cover can change."""
+        return np.abs(self.level) < self.half_width + self.edge

@@ -1,0 +1,155 @@
+"""The field: a smooth Gaussian displacement of the guide, conditioned to vanish at the boundary marks.
+
+It lives on a separable cosine basis with a Matérn 3/2 spectrum. Conditioning, and the principal modes of what is
+left on the guide's surface, reduce it to a few hundred coefficients whose prior is the standard normal.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Self
+
+import numpy as np
+from scipy import linalg
+
+from curvecast.grid import Grid, thin_to
+from curvecast.prior.shape import Shape
+from curvecast.prior.statements import Pins, Statements
+
+LENGTH = 1.3
+"""The correlation length, in radii of the body."""
+REACH = {2: 0.28, 3: 0.35}
+"""Far from any mark, in correlation lengths, by the number of axes."""
+HALF_WAVES = {2: 8, 3: 6}
+"""Of the finest wave, in a correlation length."""
+MOST_WAVES = 3_000
+MOST_PINS = 700
+MOST_NODES = 450
+MOST_MODES = 256
+KEPT_VARIANCE = {2: 0.9998, 3: 0.995}
+"""By the number of axes. A surface has many more modes than a curve, and each costs time."""
+
+
+@dataclass(frozen=True)
+class Scales:
+    """In physical units: the reach far from any mark, the correlation length, and the shortest half-wave."""
+
+    reach: float
+    length: float
+    finest: float
+
+    @classmethod
+    def of(cls, said: Statements, guide: Shape, looseness: float = 1.0) -> Self:
+        length = LENGTH * guide.size
+        if guide.grid.ndim == 2:
+            # A long, closely picked boundary has detail on the scale of the picks, not of the whole body.
+            widest_gap = said.distance_to_pins(guide.surface).max()
+            length = min(length, max(2 * widest_gap, length / 4))
+        length = max(length, 3 * said.voxels.step.min())
+        loosest = said.pins.tolerances.max(initial=0)
+        return cls(
+            max(looseness * REACH[guide.grid.ndim] * length, loosest), length, length / HALF_WAVES[guide.grid.ndim]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Cosines:
+    """Along each axis, `counts` half-waves over `span` from `start`. The products finer than `finest` are left out."""
+
+    start: np.ndarray
+    span: np.ndarray
+    counts: tuple[int, ...]
+    finest: float
+
+    @classmethod
+    def over(cls, grid: Grid, scales: Scales) -> Self:
+        # The margin keeps the cosines' mirror planes, where the variance doubles, away from the body.
+        span = grid.end - grid.start + scales.length
+        finest = scales.finest
+        while (counts := np.ceil(span / np.maximum(finest, grid.step)).astype(int) + 1).prod() > MOST_WAVES:
+            finest *= 1.05
+        return cls(grid.start - scales.length / 2, span, tuple(counts.tolist()), max(finest, grid.step.min()))
+
+    @cached_property
+    def waves(self) -> np.ndarray:
+        """The products that are used, as flat indices into an array of shape `counts`."""
+        return np.flatnonzero(np.linalg.norm(self._numbers, axis=1) <= 1.1 * np.pi / self.finest)
+
+    def along(self, axis: int, coordinates: np.ndarray) -> np.ndarray:
+        """(len(coordinates), counts[axis])"""
+        return np.cos(np.outer(coordinates - self.start[axis], self._wavenumbers(axis)))
+
+    def at(self, positions: np.ndarray) -> np.ndarray:
+        """Every wave at positions (n, ndim), as (n, waves)."""
+        orders = np.unravel_index(self.waves, self.counts)
+        return reduce(
+            np.multiply, (self.along(axis, positions[:, axis])[:, order] for axis, order in enumerate(orders))
+        )
+
+    def spectrum(self, scales: Scales) -> np.ndarray:
+        """The prior standard deviation of each wave."""
+        numbers = self._numbers[self.waves]
+        power = (3 / scales.length**2 + (numbers**2).sum(1)) ** -(1.5 + len(self.counts) / 2)
+        power *= 2.0 ** np.count_nonzero(numbers, axis=1)
+        return scales.reach * np.sqrt(power / (power * 0.5 ** np.count_nonzero(numbers, axis=1)).sum())
+
+    @cached_property
+    def _numbers(self) -> np.ndarray:
+        return np.indices(self.counts).reshape(len(self.counts), -1).T * np.pi / self.span
+
+    def _wavenumbers(self, axis: int) -> np.ndarray:
+        return np.pi * np.arange(self.counts[axis]) / self.span[axis]
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """`coefficients @ modes` gives the waves' amplitudes. `modes` is (coefficients, waves), the largest first."""
+
+    cosines: Cosines
+    modes: np.ndarray
+    nodes: np.ndarray
+    """Positions on the guide's surface, over which the modes are orthogonal."""
+
+    @classmethod
+    def conditioned(cls, cosines: Cosines, scales: Scales, pins: Pins, surface: np.ndarray) -> Self:
+        spectrum = cosines.spectrum(scales)
+        nodes = surface[thin_to(surface, cosines.finest / 2, MOST_NODES)]
+        kept = thin_to(pins.points, cosines.finest / 2, MOST_PINS)
+        at_nodes, at_pins = cosines.at(nodes) * spectrum, cosines.at(pins.points[kept]) * spectrum
+        # An exact pin is left the little that the waves cannot resolve; the image's own grid takes that out.
+        noise = pins.tolerances[kept] ** 2 + (0.2 * scales.reach * (cosines.finest / scales.length) ** 1.5) ** 2
+        shared = at_pins @ at_nodes.T
+        gain = np.linalg.solve(at_pins @ at_pins.T + np.diag(noise), shared)
+        variances, vectors = linalg.eigh(at_nodes @ at_nodes.T - shared.T @ gain, driver="evd", check_finite=False)
+        variances, vectors = variances[::-1], vectors[:, ::-1]
+        count = min(
+            MOST_MODES, np.searchsorted(variances.cumsum(), KEPT_VARIANCE[len(cosines.counts)] * variances.sum()) + 1
+        )
+        whiten = (vectors[:, :count] / np.sqrt(variances[:count])).T
+        modes = (whiten @ at_nodes - (whiten @ gain.T) @ at_pins) * spectrum
+        return cls(cosines, modes.astype(np.float32), nodes)
+
+    def at(self, positions: np.ndarray) -> np.ndarray:
+        """Each mode's displacement at positions (n, ndim), as (n, coefficients)."""
+        return self.cosines.at(positions).astype(np.float32) @ self.modes.T
+
+    @cached_property
+    def at_nodes(self) -> np.ndarray:
+        return self.at(self.nodes)
+
+    @property
+    def variances(self) -> np.ndarray:
+        """Each mode's mean squared displacement of the surface."""
+        return (self.at_nodes**2).mean(0)
+
+    def on(self, grid: Grid, amplitudes: np.ndarray) -> np.ndarray:
+        """Sums of waves with amplitudes (n, waves), as (n, *grid.shape)."""
+        values = np.zeros((len(amplitudes), *self.cosines.counts), np.float32)
+        values.reshape(len(values), -1)[:, self.cosines.waves] = amplitudes
+        for axis, coordinates in enumerate(grid.axes):
+            values = np.tensordot(values, self.cosines.along(axis, coordinates).astype(np.float32), (1, 1))
+        return values
+
+    def reach(self, grid: Grid) -> np.ndarray:
+        """The field's standard deviation in each cell."""
+        blocks = (self.on(grid, modes) for modes in np.array_split(self.modes, len(self.modes) // 32 + 1))
+        return np.sqrt(sum(np.einsum("i...,i...->...", block, block) for block in blocks))

@@ -1,0 +1,193 @@
+"""The guide: the smooth shape that the marks imply.
+
+A plain first shape is bent by kriging until it passes through the boundary marks and has every other mark on its
+right side. All lengths are shares of the body's size, so the guide does not depend on the unit or the organ.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from curvecast.errors import MarkError
+from curvecast.grid import Grid, thin_to
+from curvecast.prior.ellipsoid import fit_ellipsoid
+from curvecast.prior.kriging import Kriging
+from curvecast.prior.sections import fill_polygons
+from curvecast.prior.shape import Shape
+from curvecast.prior.statements import Statements
+
+MOST_CELLS = 250_000
+MOST_ANCHORS = 900
+"""Of each kind. The fit is cubic in their number."""
+
+LevelSet = Callable[[np.ndarray], np.ndarray]
+
+
+class Anchors(NamedTuple):
+    """Values that the guide should take at positions (n, ndim), each with a standard deviation."""
+
+    points: np.ndarray
+    values: np.ndarray
+    errors: np.ndarray
+
+
+@dataclass(frozen=True)
+class FirstShape:
+    """A level set to bend, positions that span it, its size, and the distance over which a bend fades."""
+
+    level_set: LevelSet
+    span: np.ndarray
+    size: float
+    stiffness: float
+
+
+def fit_guide(said: Statements, start: Shape | None = None) -> Shape:
+    """`start` takes the place of the ellipsoid as the first shape."""
+    start = _enclosed(said) if start is None else start
+    first = _ellipsoid(said) if start is None else _bendable(said, start)
+    grid = _grid_for(said.voxels, np.vstack([said.body, first.span]), first.size)
+    anchors = _join(_on_boundary(said, first.size, along_picks=start is None), _beside_outlines(said, first.size))
+    sides = _wanted_sides(said, grid, first.size)
+    for _ in range(6):
+        level_set = _bend(first, anchors)
+        shortfall = np.abs(sides.values) / 2 - np.sign(sides.values) * level_set(sides.points)
+        worst = np.argsort(-shortfall)[: np.count_nonzero(shortfall > 0)]
+        if not len(worst):
+            break
+        worst = worst[thin_to(sides.points[worst], first.size / 3, MOST_ANCHORS // 6)]
+        anchors = _join(anchors, Anchors(*(part[worst] for part in sides)))
+        sides = Anchors(*(np.delete(part, worst, axis=0) for part in sides))
+    guide = Shape.from_level_set(grid, _marked_pieces(_on_grid(level_set, grid), grid, said, start))
+    if not (guide.distance < 0).any() and not len(guide.surface):
+        # The body is thinner than a cell. A slightly swollen guide keeps it, and the known voxels trim it again.
+        guide = Shape.from_level_set(grid, _around_points(said.body, grid))
+    if not len(guide.surface):
+        raise MarkError("the marks leave no boundary within the image")
+    return guide
+
+
+def _grid_for(voxels: Grid, span: np.ndarray, size: float) -> Grid:
+    return voxels.around(span, size).coarsened(size / (10 if voxels.ndim == 3 else 60), MOST_CELLS)
+
+
+def _ellipsoid(said: Statements) -> FirstShape:
+    ellipsoid = fit_ellipsoid(said)
+    # Outlines on several planes give the shape better than an ellipsoid does, so it then has less of a say.
+    say = 0.45 if sum(not section.is_empty for section in said.sections) > 1 else 1.0
+    return FirstShape(
+        lambda points: say * ellipsoid.bowl(points), ellipsoid.corners, ellipsoid.size, 3 * ellipsoid.size
+    )
+
+
+def _bendable(said: Statements, shape: Shape) -> FirstShape:
+    stiffness = min(shape.size, 3 * said.distance_to_pins(shape.surface).max(initial=shape.size / 10))
+    return FirstShape(
+        shape.at, np.vstack([shape.surface, shape.grid.positions(shape.distance < 0)]), shape.size, stiffness
+    )
+
+
+def _enclosed(said: Statements) -> Shape | None:
+    """The regions into which whole curves divide a 2D image, if they do."""
+    if not said.encloses_area:
+        return None
+    curves = [trace for trace in said.traces if trace.polygon is not None]
+    curves = [trace for trace in curves if trace.mark.kind == "outline"] or curves
+    polygons = [trace.polygon for trace in curves if trace.polygon is not None]
+    whole = said.voxels.coarsened(said.voxels.step.min(), 4 * MOST_CELLS)
+    inside = fill_polygons(polygons, [0, 1], whole)
+    votes = -said.seeds.signs @ np.where(inside[whole.nearest(said.seeds.points)], 1, -1)
+    is_open = any(len(polygon) > len(trace.points) for polygon, trace in zip(polygons, curves, strict=True))
+    flip = curves[0].mark.kind != "outline" and (votes < 0 or (votes == 0 and is_open and inside.mean() > 0.5))
+    points = np.vstack([trace.points for trace in curves])
+    cells = whole.positions(inside ^ flip)
+    size = max(np.sqrt(len(cells) * whole.cell_size / np.pi), 2 * whole.step.min())
+    grid = _grid_for(said.voxels, np.vstack([points, cells]), size)
+    limit = 3 * grid.step.max()
+    distance = np.minimum(KDTree(points).query(grid.positions(), distance_upper_bound=limit)[0], limit)
+    signs = np.where(fill_polygons(polygons, [0, 1], grid) ^ flip, -1, 1)
+    return Shape.from_level_set(grid, signs * (distance.reshape(grid.shape) + 1e-9))
+
+
+def _on_boundary(said: Statements, size: float, along_picks: bool) -> Anchors:
+    clicks = said.clicks
+    parts = [Anchors(clicks.points, np.zeros(len(clicks.points)), clicks.tolerances)]
+    for trace in said.traces:
+        if along_picks or trace.mark.kind != "picks":
+            errors = np.hypot(trace.slack, _rounding(trace.normals, said.voxels))
+            parts.append(Anchors(trace.points, np.zeros(len(errors)), errors))
+    anchors = _join(*parts)
+    kept = thin_to(anchors.points, size / (11 if said.voxels.ndim == 3 else 30), MOST_ANCHORS)
+    return Anchors(*(part[kept] for part in anchors))
+
+
+def _beside_outlines(said: Statements, size: float) -> Anchors:
+    """The signed distance within the plane, a little to each side of an outline."""
+    parts = [Anchors(np.zeros((0, said.voxels.ndim)), np.zeros(0), np.zeros(0))]
+    count = sum(len(points) for section in said.sections for _, points, _ in section.curves)
+    stride = max(1, round(0.3 * size / said.voxels.step.min()), 2 * count // MOST_ANCHORS)
+    for section in said.sections:
+        for mark, points, normals in section.curves:
+            errors = np.hypot(mark.tolerance + 0.015 * size, _rounding(normals[::stride], said.voxels))
+            for side in (-1, 1):
+                beside = points[::stride] + side * 0.1 * size * normals[::stride]
+                values = section.nearest(beside)[0] * np.where(section.contains(beside), -1, 1)
+                parts.append(Anchors(beside, values, errors))
+    return _join(*parts)
+
+
+def _rounding(normals: np.ndarray, voxels: Grid) -> np.ndarray:
+    """How well a boundary can be seen along its normal, given the voxel's extent that way."""
+    return np.linalg.norm(normals * voxels.step, axis=1) / np.sqrt(12)
+
+
+def _wanted_sides(said: Statements, grid: Grid, size: float) -> Anchors:
+    """Positions of known side, with the value that the guide is given there if it gets them wrong."""
+    seeds, planes = said.seeds, said.plane_sides(grid.coarsened(size / 6, 20_000))
+    depths = np.minimum(said.distance_to_pins(seeds.points) / 2, 0.1 * size) + 1e-3 * size
+    values = np.r_[seeds.signs * depths, planes.signs * 0.02 * size]
+    errors = np.r_[seeds.tolerances, planes.tolerances] + 0.1 * np.abs(values)
+    return Anchors(np.vstack([seeds.points, planes.points]), values, errors)
+
+
+def _bend(first: FirstShape, anchors: Anchors) -> LevelSet:
+    if not len(anchors.points):
+        return first.level_set
+    noise = np.hypot(anchors.errors, 0.002 * first.stiffness) / (0.8 * first.stiffness)
+    kriging = Kriging(anchors.points, noise, first.stiffness)
+    weights = kriging.weights(anchors.values - first.level_set(anchors.points))
+    return lambda points: first.level_set(points) + kriging.predict(weights, points)
+
+
+def _on_grid(level_set: LevelSet, grid: Grid) -> np.ndarray:
+    """The level set: exact near its zero level, and interpolated from a coarser grid elsewhere."""
+    coarse = grid.coarsened(2.5 * grid.step.min())
+    level = coarse.resample(level_set(coarse.positions()).reshape(coarse.shape), grid).astype(float)
+    inside = level < 0
+    near = (np.abs(level) < 0.4 * coarse.step.min()) | (inside != ndimage.binary_erosion(inside, border_value=1))
+    near = ndimage.binary_dilation(near)
+    level[near] = level_set(grid.positions(near))
+    return level
+
+
+def _marked_pieces(level: np.ndarray, grid: Grid, said: Statements, start: Shape | None) -> np.ndarray:
+    """The level set without the pieces that interpolation made up, far from any mark."""
+    pieces, _ = ndimage.label(level < 0)
+    marked = _around_points(said.body, grid) < 0
+    if start is not None:
+        marked |= start.grid.resample(start.distance, grid) < 0
+    return np.where(np.isin(pieces, pieces[marked]), level, np.abs(level))
+
+
+def _around_points(points: np.ndarray, grid: Grid) -> np.ndarray:
+    """A level set that is negative in the cells at and beside the points."""
+    cells = np.zeros(grid.shape, bool)
+    cells[grid.nearest(points)] = True
+    return 0.5 - ndimage.maximum_filter(cells, 3)
+
+
+def _join(*parts: Anchors) -> Anchors:
+    return Anchors(*map(np.concatenate, zip(*parts, strict=True)))

@@ -1,0 +1,104 @@
+"""The marks sorted by what they say about the level set: where it is zero, and where its sign is known."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from curvecast.grid import Grid
+from curvecast.prior.placing import Placed
+from curvecast.prior.sections import Section, sections_of
+from curvecast.prior.traces import Trace, traces_of
+
+
+class Pins(NamedTuple):
+    """Positions (n, ndim) on the boundary, and the tolerance of each."""
+
+    points: np.ndarray
+    tolerances: np.ndarray
+
+
+class Sides(NamedTuple):
+    """Positions (n, ndim) of known side: -1 inside and +1 outside, with the tolerance of each."""
+
+    points: np.ndarray
+    signs: np.ndarray
+    tolerances: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Statements:
+    marks: list[Placed]
+    voxels: Grid
+
+    def of_kind(self, *kinds: str) -> list[Placed]:
+        return [mark for mark in self.marks if mark.kind in kinds]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return sections_of(self.marks, self.voxels)
+
+    @cached_property
+    def traces(self) -> list[Trace]:
+        return traces_of(self.marks, self.sections, self.voxels)
+
+    @cached_property
+    def clicks(self) -> Pins:
+        """The boundary points that were given one by one."""
+        return self._pins([(mark.points, mark.tolerance) for mark in self.of_kind("boundary", "picks")])
+
+    @cached_property
+    def pins(self) -> Pins:
+        """Every point that is said to be on the boundary, the clicks first."""
+        drawn = [(trace.points, trace.mark.tolerance) for trace in self.traces if trace.mark.kind != "picks"]
+        return Pins(*map(np.concatenate, zip(self.clicks, self._pins(drawn), strict=True)))
+
+    def distance_to_pins(self, positions: np.ndarray) -> np.ndarray:
+        """Infinite when there are no pins."""
+        return self._pin_tree.query(positions)[0]
+
+    @cached_property
+    def seeds(self) -> Sides:
+        """The `inside` and `outside` points."""
+        marks = self.of_kind("inside", "outside")
+        signs = [np.full(len(mark.points), -1.0 if mark.kind == "inside" else 1.0) for mark in marks]
+        points, tolerances = self._pins([(mark.points, mark.tolerance) for mark in marks])
+        return Sides(points, np.concatenate([[], *signs]), tolerances)
+
+    def plane_sides(self, grid: Grid) -> Sides:
+        """The sides that the sections give, at the grid's spacing within each plane, less those close to a trace."""
+        parts = [Sides(np.zeros((0, grid.ndim)), np.zeros(0), np.zeros(0))]
+        for section in self.sections:
+            points = section.positions(grid)
+            signs = np.where(section.fill(grid).ravel(), -1.0, 1.0)
+            clear = section.certainty(points) > 1.5 * grid.step[section.marks[0].across].max()
+            tolerance = section.marks[0].tolerance if section.is_empty else 0.0
+            parts.append(Sides(points[clear], signs[clear], np.full(clear.sum(), tolerance)))
+        return Sides(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @cached_property
+    def body(self) -> np.ndarray:
+        """Positions (n, ndim) that the marks put in or on the body."""
+        outlines = [mark.points for mark in self.of_kind("outline")]
+        points = [self.pins.points, *outlines, *(trace.points for trace in self.traces)]
+        return np.vstack([*points, self.seeds.points[self.seeds.signs < 0]])
+
+    @property
+    def encloses_area(self) -> bool:
+        """Whether whole curves divide a 2D image into inside and outside."""
+        return self.voxels.ndim == 2 and any(trace.polygon is not None for trace in self.traces)
+
+    @property
+    def places_a_body(self) -> bool:
+        """Whether the marks, sketches aside, say where a body is and how large."""
+        return bool(self.of_kind("outline") or (len(self.pins.points) and np.ptp(self.body, axis=0).any()))
+
+    @cached_property
+    def _pin_tree(self) -> KDTree:
+        return KDTree(self.pins.points)
+
+    def _pins(self, groups: list[tuple[np.ndarray, float]]) -> Pins:
+        points = np.vstack([np.zeros((0, self.voxels.ndim)), *(points for points, _ in groups)])
+        return Pins(points, np.concatenate([[], *(np.full(len(points), tolerance) for points, tolerance in groups)]))

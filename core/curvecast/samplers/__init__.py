@@ -1,0 +1,1 @@
+"""Markov kernels and their warm-up."""

@@ -1,0 +1,1 @@
+"""What the samples say: histogram image, bounds, size, diagnostics and doubt."""

@@ -1,0 +1,136 @@
+"""An immutable snapshot of a run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from curvecast.errors import InputError
+from curvecast.grid import Box
+from curvecast.image import Image
+from curvecast.prior.conditioned import Prior
+from curvecast.prior.voxels import Voxels
+from curvecast.settings import Settings
+from curvecast.summaries.diagnostics import ENOUGH_EFFECTIVE, MOST_SAMPLES, Mixing, Status, mixing, status_of
+from curvecast.summaries.doubt import doubtful_places
+
+
+class Size(NamedTuple):
+    """Percentiles of the samples' volume or area, in the physical unit cubed or squared."""
+
+    p10: float
+    p50: float
+    p90: float
+
+
+class Place(NamedTuple):
+    """A physical point, and the index axis, in SimpleITK's order, across which to trace there."""
+
+    point: tuple[float, ...]
+    axis: int
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """What the samples so far say. Arrays are in NumPy's axis order, like `image.values`."""
+
+    image: Image
+    settings: Settings
+    samples: int
+    seconds: float
+    """Spent on warm-up and sampling, without set-up and summaries."""
+    prior: Prior
+    voxels: Voxels
+    histogram: np.ndarray
+    """On the grid of `voxels`. `probability` gives it on the image's."""
+    sector_sizes: np.ndarray
+    energies: np.ndarray
+    coefficients: np.ndarray
+    """These three are (chains, draws, ...), and are thinned evenly in a long run."""
+    kept: tuple[np.ndarray, ...]
+    """With `keep_samples`, the coefficients of every draw, in stretches of (chains, draws, coefficients)."""
+
+    @cached_property
+    def box(self) -> Box:
+        """The part of the image outside which no sample has anything."""
+        within = dict(zip(self.image.long_axes, self.prior.said.voxels.box_of(self.voxels.grid), strict=True))
+        return tuple(within.get(axis, slice(0, 1)) for axis in range(self.image.ndim))
+
+    def in_box(self, values: np.ndarray) -> np.ndarray:
+        """An array on the grid of `voxels`, with the image's number of axes."""
+        return values.reshape([part.stop - part.start for part in self.box])
+
+    def probability(self) -> np.ndarray:
+        """The histogram image: the share of the samples that hold each voxel."""
+        return self._on_image(self.histogram)
+
+    def bound(self, level: float) -> np.ndarray:
+        """The voxels that more than `level` of the samples hold: 0.9 gives an inner bound, and 0.1 an outer."""
+        if not 0 <= level < 1:
+            raise InputError(f"a confidence bound's level is a share from 0 up to 1, not {level}")
+        return self._on_image(self.histogram > level)
+
+    def median(self) -> np.ndarray:
+        return self.bound(0.5)
+
+    def most_likely(self, count: int = 3) -> list[np.ndarray]:
+        """Masks of the samples with the least energy or, with no evidence, of those nearest to the median."""
+        return [self._on_image(mask) for mask in self.most_likely_in_box(count)]
+
+    def most_likely_in_box(self, count: int) -> list[np.ndarray]:
+        samples, ranks = np.vstack(self.coefficients), self.energies.ravel()
+        if self.settings.evidence == "none" and not self.settings.length_weight:
+            ranks = (samples - np.median(samples, axis=0)) ** 2 @ self.prior.field.variances
+        # A rejected move repeats a sample, with the same rank.
+        best = np.unique(ranks, return_index=True)[1][:count]
+        return [self.in_box(self.voxels.mask(sample)) for sample in samples[best]]
+
+    def masks(self) -> Iterator[np.ndarray]:
+        """Every sample within `box`, chain by chain in draw order. It needs the setting `keep_samples`."""
+        if not self.kept:
+            raise InputError("the samples were not kept: sample with keep_samples=True")
+        for chain in range(self.chains):
+            for stretch in self.kept:
+                yield from (self.in_box(self.voxels.mask(sample)) for sample in stretch[chain])
+
+    @property
+    def chains(self) -> int:
+        return len(self.coefficients)
+
+    @cached_property
+    def size(self) -> Size:
+        counts = self.sector_sizes.sum(-1) + np.count_nonzero(self.voxels.fixed_inside)
+        return Size(*(np.percentile(counts, (10, 50, 90)) * np.prod(self.image.spacing)).tolist())
+
+    @cached_property
+    def mixing(self) -> Mixing:
+        return mixing(self.sector_sizes)
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.mixing, self.samples)
+
+    @property
+    def progress(self) -> float:
+        """Roughly the share of the run that is done."""
+        if self.settings.samples:
+            return min(1.0, self.samples / self.settings.samples)
+        return min(1.0, max((self.mixing.effective_samples or 0) / ENOUGH_EFFECTIVE, self.samples / MOST_SAMPLES))
+
+    @cached_property
+    def next(self) -> list[Place]:
+        """Where one more mark should help most, best first."""
+        image, places = self.image, []
+        for position, axis in doubtful_places(self.prior, self.histogram):
+            index = np.zeros(image.ndim)
+            index[image.long_axes] = position / self.voxels.grid.step
+            array_axis = image.long_axes[axis] if len(position) == image.ndim else image.values.shape.index(1)
+            places.append(Place(tuple(image.to_physical(index).tolist()), image.other_order(array_axis)))
+        return places
+
+    def _on_image(self, values: np.ndarray) -> np.ndarray:
+        whole = np.zeros(self.image.values.shape, values.dtype)
+        whole[self.box] = self.in_box(values)
+        return whole

@@ -1,0 +1,16 @@
+"""The colours of the window and of figures. The hues are Okabe and Ito's, which colour-blind readers can tell apart."""
+
+MEDIAN = "#f0e442"
+BOUNDS = "#56b4e9"
+HISTOGRAM = "#0072b2"
+SAMPLES = "#f2f2f2"
+DOUBT = "#ff7a1a"
+MARK = "#19e0a5"
+MARK_OUTSIDE = "#f08cc3"
+FAULT = "#ff5544"
+
+BACKGROUND = "#1d2025"
+PANEL = "#282c33"
+RAISED = "#383e48"
+TEXT = "#e4e7eb"
+FAINT = "#9aa3ad"

@@ -38,14 +38,29 @@ def _means(prior: Prior, values: np.ndarray) -> tuple[float, float]:
     return means
 
 
+def is_two_toned(prior: Prior, values: np.ndarray) -> bool:
+    """Whether two means describe the image round the guide: they differ by far more than its texture varies."""
+    outside, inside = _means(prior, values)
+    sums, counts, white = _patch_residuals(prior, prior.crop(values), outside, inside)
+    # A quartile, since marks may hold the guide against the image in places. 1.32 is that of a squared normal.
+    patchy = np.quantile(sums**2 / counts, 0.75, weights=counts, method="inverted_cdf") / 1.32
+    return bool((inside - outside) ** 2 > 9 * max(0, patchy - 1.5 * white) / counts.max())
+
+
 def _noise(prior: Prior, in_box: np.ndarray, outside: float, inside: float) -> float:
     """The white noise that would vary as much from patch to patch: real texture is not independent between voxels."""
-    level = prior.grid.resample(prior.level, prior.box)
-    residuals = in_box - np.where(level > 0, outside, inside)
-    patch = np.maximum(1, np.rint(prior.field.cosines.finest / prior.box.step)).astype(int)
-    counts, sums = (
-        block_reduce(part * (np.abs(level) < prior.guide.size / 2), tuple(patch)) for part in (1, residuals)
-    )
-    spread = np.sqrt((sums**2).sum() / max(1, counts.sum()))
+    sums, counts, _ = _patch_residuals(prior, in_box, outside, inside)
     # A perfectly clean image would pin the boundary more finely than the cells can place it.
-    return float(max(spread, abs(inside - outside))) or 1.0
+    return float(max(np.sqrt(sums @ sums / counts.sum()), abs(inside - outside))) or 1.0
+
+
+def _patch_residuals(
+    prior: Prior, in_box: np.ndarray, outside: float, inside: float
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """What the means leave unexplained near the guide: its sum and voxel count by patch, and its variance by voxel."""
+    level = prior.grid.resample(prior.level, prior.box)
+    near = np.abs(level) <= max(prior.guide.size / 2, prior.box.step.max(), np.abs(level).min())
+    residuals = (in_box - np.where(level > 0, outside, inside)) * near
+    patch = tuple(np.maximum(1, np.rint(prior.field.cosines.finest / prior.box.step)).astype(int))
+    sums, counts = block_reduce(residuals, patch), block_reduce(near, patch)
+    return sums[counts > 0], counts[counts > 0], float(np.mean(residuals[near] ** 2))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from curvecast.energies.chan_vese import chan_vese_costs
+from curvecast.energies.chan_vese import chan_vese_costs, is_two_toned
 from curvecast.energies.profiles import profile_costs
 from curvecast.prior.conditioned import Prior
 from curvecast.settings import Evidence, Settings
@@ -17,8 +17,10 @@ def no_costs(prior: Prior, values: np.ndarray, settings: Settings, rng: np.rando
 
 
 def automatic_costs(prior: Prior, values: np.ndarray, settings: Settings, rng: np.random.Generator) -> np.ndarray:
-    """Boundary profiles where marks show them. With none to learn from, the contrast between inside and outside."""
-    return (profile_costs if len(prior.said.pins.points) else chan_vese_costs)(prior, values, settings, rng)
+    """Boundary profiles where marks show them. With none to learn from, the contrast, if the image has a plain one."""
+    if len(prior.said.pins.points):
+        return profile_costs(prior, values, settings, rng)
+    return (chan_vese_costs if is_two_toned(prior, values) else no_costs)(prior, values, settings, rng)
 
 
 EVIDENCE: dict[Evidence, Costs] = {"auto": automatic_costs, "none": no_costs, "chan-vese": chan_vese_costs}

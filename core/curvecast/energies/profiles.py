@@ -14,12 +14,14 @@ from curvecast.grid import Grid, thin_to
 from curvecast.prior.conditioned import Prior
 from curvecast.settings import Settings
 
-WEIGHT = 0.06
-"""Of the score of one unit of boundary. It is far below 1 because neighbouring profiles are not independent."""
-HALF_TRUSTED = 10
-"""The number of separate places to learn from at which the evidence has half its weight."""
+PATCH = 4
+"""Profiles within this many units of each other are not independent, so together they count once."""
+HALF_TRUSTED = {2: 8, 3: 30}
+"""The number of separate places to learn from at which the evidence has half its weight, by the number of axes."""
 EXAMPLES = 600
 CENTRES = 200
+LEAST_SPREAD = 0.3
+"""A feature that the marks happen to hold still, such as the way that one stroke faces, must not rule the rest."""
 SCALES = ((0.5, 1.5), (1.5, 2.5))
 """The blur of each profile and the gap between its five samples, in units."""
 
@@ -50,8 +52,8 @@ def profile_costs(prior: Prior, values: np.ndarray, settings: Settings, rng: np.
     costs[band] = -(grid.gradient(np.log(chances / (1 - chances)))[band] * normals).sum(1)
 
     places = len(thin_to(pins, 3 * unit, EXAMPLES))
-    weight = WEIGHT * places / (places + HALF_TRUSTED)
-    return grid.pool(costs * (weight * grid.cell_size / unit ** (grid.ndim - 1)), prior.grid)
+    trust = places**2 / (places**2 + HALF_TRUSTED[grid.ndim] ** 2)
+    return grid.pool(costs * (trust * grid.cell_size / (PATCH * unit) ** (grid.ndim - 1)), prior.grid)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +82,7 @@ class Profiles:
         bends = [profile[1] + profile[3] - 2 * profile[2] for profile in (fine, broad)]
         inner, outer = np.abs(fine[2] - fine[0]), np.abs(fine[4] - fine[2])
         unsigned = [inner, outer, outer - inner, np.abs(slopes[0]), np.abs(slopes[1])]
-        return np.array([*fine, *broad, *slopes, *bends, *unsigned, *normals.T], np.float32).T
+        return np.array([*fine, *broad, *slopes, *bends, *unsigned, *(normals.T / 2)], np.float32).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +98,7 @@ class Scorer:
 
     @classmethod
     def fit(cls, examples: np.ndarray, is_on: np.ndarray, rng: np.random.Generator) -> Self:
-        middle, spread = examples.mean(0), (examples.std(0) + 1e-3) * (2 * examples.shape[1]) ** 0.5
+        middle, spread = examples.mean(0), np.maximum(examples.std(0), LEAST_SPREAD) * (2 * examples.shape[1]) ** 0.5
         centres = (rng.choice(examples, CENTRES, replace=False) - middle) / spread
         bumps = _bumps((examples - middle) / spread, centres).astype(float)
         weighted = bumps.T * np.where(is_on, 1, is_on.sum() / (~is_on).sum())

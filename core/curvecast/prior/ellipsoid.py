@@ -53,6 +53,10 @@ def fit_ellipsoid(said: Statements) -> Ellipsoid:
     sides = said.plane_sides(said.voxels.around(body, size).coarsened(size / 3))
     known, signs = np.vstack([seeds.points, sides.points]), np.r_[seeds.signs, sides.signs]
     margins = np.r_[np.full(len(seeds.signs), 0.15 * size), np.zeros(len(sides.signs))]
+    # Clicks that each lie farthest in one direction were most likely meant as the body's extremes.
+    extremes = {*body.argmin(0), *body.argmax(0)}
+    boxed = not said.traces and len(extremes) >= 2 * ndim - 1 and len(points) >= 2 * ndim
+    box = np.array([body.min(0), body.max(0)])
     upper = np.triu_indices(ndim)
     # Many points along a few curves say little more than a dozen would.
     error = 0.05 * size * np.sqrt(max(1, len(points) / 12))
@@ -68,7 +72,9 @@ def fit_ellipsoid(said: Statements) -> Ellipsoid:
         growth = np.trace(stretch) / ndim
         wrong_side = np.maximum(0, margins - signs * ellipsoid.distance(known))
         unround = (stretch - growth * np.eye(ndim)).ravel() / ROUNDNESS
-        return np.r_[ellipsoid.distance(points) / error, wrong_side / error, unround, 2 * growth, 2 * parameters[:ndim]]
+        outgrown = boxed * 4 * (ellipsoid.corners - box).ravel()
+        lengths = np.r_[ellipsoid.distance(points), wrong_side, outgrown]
+        return np.r_[lengths / error, unround, 2 * growth, 2 * parameters[:ndim]]
 
     fit = optimize.least_squares(misfit, np.zeros(ndim + len(upper[0])), method="lm", ftol=1e-4, xtol=1e-4)
     return unpack(fit.x)[0]

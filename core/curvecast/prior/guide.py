@@ -16,6 +16,7 @@ from curvecast.errors import MarkError
 from curvecast.grid import Grid, thin_to
 from curvecast.prior.ellipsoid import fit_ellipsoid
 from curvecast.prior.kriging import Kriging
+from curvecast.prior.pieces import split_pieces
 from curvecast.prior.sections import fill_polygons
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
@@ -46,9 +47,9 @@ class FirstShape:
 
 
 def fit_guide(said: Statements, start: Shape | None = None) -> Shape:
-    """`start` takes the place of the ellipsoid as the first shape."""
+    """`start` takes the place of the ellipsoids as the first shape."""
     start = _enclosed(said) if start is None else start
-    first = _ellipsoid(said) if start is None else _bendable(said, start)
+    first = _ellipsoids(said) if start is None else _bendable(said, start)
     grid = _grid_for(said.voxels, np.vstack([said.body, first.span]), first.size)
     anchors = _join(_on_boundary(said, first.size, along_picks=start is None), _beside_outlines(said, first.size))
     sides = _wanted_sides(said, grid, first.size)
@@ -74,13 +75,16 @@ def _grid_for(voxels: Grid, span: np.ndarray, size: float) -> Grid:
     return voxels.around(span, size).coarsened(size / (10 if voxels.ndim == 3 else 60), MOST_CELLS)
 
 
-def _ellipsoid(said: Statements) -> FirstShape:
-    ellipsoid = fit_ellipsoid(said)
+def _ellipsoids(said: Statements) -> FirstShape:
+    ellipsoids = [fit_ellipsoid(piece) for piece in split_pieces(said)]
     # Outlines on several planes give the shape better than an ellipsoid does, so it then has less of a say.
-    say = 0.45 if sum(not section.is_empty for section in said.sections) > 1 else 1.0
-    return FirstShape(
-        lambda points: say * ellipsoid.bowl(points), ellipsoid.corners, ellipsoid.size, 3 * ellipsoid.size
-    )
+    say = 0.45 if sum(not section.is_empty for section in said.sections) > 1 and len(ellipsoids) == 1 else 1.0
+    size = max(ellipsoid.size for ellipsoid in ellipsoids)
+
+    def level_set(points: np.ndarray) -> np.ndarray:
+        return say * np.min([ellipsoid.bowl(points) for ellipsoid in ellipsoids], axis=0)
+
+    return FirstShape(level_set, np.vstack([ellipsoid.corners for ellipsoid in ellipsoids]), size, 3 * size)
 
 
 def _bendable(said: Statements, shape: Shape) -> FirstShape:

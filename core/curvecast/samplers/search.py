@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from curvecast.energies.chan_vese import chan_vese_costs
+from curvecast.energies.chan_vese import chan_vese_costs, is_two_toned
 from curvecast.energies.total import make_target
 from curvecast.errors import TooFewMarksError
 from curvecast.prior.conditioned import Prior
@@ -19,6 +19,7 @@ from curvecast.samplers.chains import CHAINS, Chains, Workers
 from curvecast.settings import Settings
 
 MOST_PILOTS = 12
+LOOSENESS = 1.3
 
 
 def first_guide(said: Statements, settings: Settings) -> tuple[Shape, bool]:
@@ -40,8 +41,14 @@ def first_guide(said: Statements, settings: Settings) -> tuple[Shape, bool]:
 def search(
     said: Statements, guide: Shape, values: np.ndarray, settings: Settings, rng: np.random.Generator, workers: Workers
 ) -> Shape:
+    """The guide that the pilots arrive at.
+
+    They follow the contrast between inside and outside, which in anatomy leaks into whatever looks alike. So unless
+    the user chose that evidence, the first guide stays if they leak or find no plain contrast.
+    """
+    first, is_wary = guide, settings.evidence == "auto"
+    prior = Prior.around(said, guide, LOOSENESS)
     for _ in range(MOST_PILOTS):
-        prior = Prior.around(said, guide, looseness=1.3)
         target = make_target(prior, chan_vese_costs(prior, values, settings, rng), settings.length_weight)
         chains = Chains(target, prior.field.variances, rng.spawn(CHAINS), workers)
         chains.warm_up(annealing=5, stages=3)
@@ -49,9 +56,26 @@ def search(
         if not len(start.surface) or start.size < 2 * said.voxels.step.min():
             break
         before, guide = guide, fit_guide(said, start)
+        if is_wary and _has_leaked(first, guide, said, values):
+            return first
+        prior = Prior.around(said, guide, LOOSENESS)
         if np.abs(before.at(guide.surface)).mean() < 0.02 * guide.size:
             break
-    return guide
+    return first if is_wary and not is_two_toned(prior, values) else guide
+
+
+def _has_leaked(first: Shape, guide: Shape, said: Statements, values: np.ndarray) -> bool:
+    """Whether the body has left its start, or has taken in tissue much more varied than it began with."""
+    cells = guide.grid.positions(guide.distance < 0)
+    shared, seen = (
+        first.at(cells) < 0,
+        np.nan_to_num(values[said.voxels.nearest(cells)].astype(float), posinf=0, neginf=0),
+    )
+    if not shared.any() or shared.mean() < 0.5 * min(1, first.size / guide.size) ** guide.grid.ndim:
+        return True
+    # A pilot may overshoot into the background a little, so the outliers of either part do not count.
+    spreads = [np.ptp(np.percentile(part, (20, 80))) for part in (seen, seen[shared])]
+    return bool(spreads[0] > 1.6 * spreads[1] + 0.05 * np.ptp(seen))
 
 
 def _smoothed_median(prior: Prior, coefficients: np.ndarray) -> Shape:

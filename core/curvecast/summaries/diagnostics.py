@@ -36,7 +36,8 @@ def mixing(sector_sizes: np.ndarray) -> Mixing:
     with np.errstate(all="ignore"):
         effective = np.nan_to_num(array_stats.ess(sizes, method="mean"), nan=1.0).min()
         r_hat = np.nan_to_num(array_stats.rhat(sizes, method="split"), nan=np.inf).max()
-    return Mixing(float(effective), float(min(r_hat, 99.0)))
+    # Draws that alternate sides estimate a mean better than independent ones would, but not a bound.
+    return Mixing(float(min(effective, chains * draws)), float(min(r_hat, 99.0)))
 
 
 def status_of(mixed: Mixing, samples: int) -> Status:

@@ -14,6 +14,7 @@ from typer import Argument, Option
 
 import curvecast
 from curvecast.errors import InputError, MarkError
+from curvecast.files.access import naming
 from curvecast_app.wording import DISAGREEMENT, size_words, status_words
 
 if TYPE_CHECKING:
@@ -60,7 +61,9 @@ def open_window(
     from curvecast_app.document import Document
     from curvecast_app.launch import launch
 
-    raise typer.Exit(launch(Document(image, file.name, start, path=file) if image and file else None))
+    with naming(marks or ""):
+        document = Document(image, file.name, start, path=file) if image and file else None
+    raise typer.Exit(launch(document))
 
 
 @app.command("sample")
@@ -153,7 +156,7 @@ def _sample_to(folder: Path, image: Image, marks: list[Mark], threads: int | Non
     size, interval = size_words(result)
     typer.echo(f"{size} (10 to 90%: {interval}). {status_words(result)}. Results are in {folder}")
     if result.status == "chains disagree":
-        typer.echo(DISAGREEMENT, err=True)
+        typer.echo(f"The chains disagree. {DISAGREEMENT}", err=True)
     return result
 
 

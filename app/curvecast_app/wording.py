@@ -24,4 +24,20 @@ def status_words(result: Result) -> str:
     return result.status.capitalize() + (f" · {effective:,.0f} effective samples" if effective else "")
 
 
-DISAGREEMENT = "The chains found different boundaries, so the bounds are not reliable. Add a mark where they differ."
+def side_words(result: Result, point: tuple[float, ...]) -> str:
+    """The one or two patient directions in which a point of a volume lies from the body's middle."""
+    middle = result.image.to_physical([(part.start + part.stop - 1) / 2 for part in result.box])
+    offsets = (point - middle).tolist()
+    second, first = sorted(map(abs, offsets))[1:]
+    pairs = ("right", "left"), ("anterior", "posterior"), ("inferior", "superior")
+    words = [
+        pair[offset > 0] for pair, offset in zip(pairs, offsets, strict=True) if abs(offset) >= max(second, first / 2)
+    ]
+    return " ".join(words).capitalize()
+
+
+DISAGREEMENT = "They found different boundaries, so the bounds are not reliable. Add a mark where they differ."
+
+
+def sentence(message: str) -> str:
+    return f"{message[:1].upper()}{message[1:]}."

@@ -48,7 +48,7 @@ class Grid:
     def holds(self, positions: np.ndarray) -> np.ndarray:
         """Which positions lie in one of the cells."""
         indices = self.indices(positions)
-        return ((indices > -0.5) & (indices < np.subtract(self.shape, 0.5))).all(-1)
+        return np.all((indices > -0.5) & (indices < np.subtract(self.shape, 0.5)), axis=-1)
 
     def nearest(self, positions: np.ndarray) -> tuple[np.ndarray, ...]:
         """The index of the cell nearest to each position, ready for indexing an array."""

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -61,7 +61,7 @@ def sample(
 
 def stream(
     image: Image, marks: Sequence[Mark], settings: Settings, workers: Workers, previous: Result | None = None
-) -> Iterator[Result]:
+) -> Generator[Result]:
     """Ever better results, until there are enough samples. The chains start from where `previous` left them."""
     with threadpool_limits(1, "blas"):
         clock, rng = _Stopwatch(), np.random.default_rng(settings.seed)

@@ -53,7 +53,7 @@ def grey_range(image: Image) -> tuple[float, float]:
     stride = max(1, round((image.values.size / 300_000) ** (1 / image.ndim)))
     values = image.values[(slice(None, None, stride),) * image.ndim].astype(float)
     values = values[np.isfinite(values)]
-    for percentiles in ((0.5, 99.5), (0, 100)) if values.size else ():
+    for percentiles in ((0.5, 99.9), (0, 100)) if values.size else ():
         low, high = np.percentile(values, percentiles)
         if low < high:
             return float(low), float(high)

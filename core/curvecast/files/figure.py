@@ -4,11 +4,13 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from curvecast.files.access import PathLike, replacing
 from curvecast.slicing import Slicing, grey_range, slicings_of
+from curvecast.summaries.contours import contour_lines
 from curvecast.summaries.result import Result
 from curvecast_resources import palette
 
@@ -26,10 +28,8 @@ def write_figure(result: Result, path: PathLike) -> None:
         _show(bounds, result, slicing, slicing.cut(image.values, index), "gray", grey_range(image))
         bounds.set_title(slicing.name if slicing.across is None else f"{slicing.name}, slice {index + 1}")
         plane = slicing.cut(probability, index)
-        if plane.min() < 0.5 < plane.max():
-            bounds.contour(
-                plane, (0.1, 0.5, 0.9), colors=(palette.BOUNDS, palette.MEDIAN, palette.BOUNDS), linewidths=1
-            )
+        for level, colour in ((0.1, palette.BOUNDS), (0.9, palette.BOUNDS), (0.5, palette.MEDIAN)):
+            bounds.add_collection(LineCollection(contour_lines(plane, level), colors=colour, linewidths=1), False)
         _show(histogram, result, slicing, plane, "viridis", (0, 1))
         histogram.set_title("Histogram image")
     figure.colorbar(histogram.images[0], ax=histogram, shrink=0.7, label="Share of the samples")

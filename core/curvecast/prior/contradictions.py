@@ -93,5 +93,5 @@ def _check_crossing(first: Section, second: Section, voxels: Grid) -> None:
     miss -= sum(3 * section.marks[0].tolerance for section in (first, second) if section.is_empty)
     if (miss > (0 if first.plane == second.plane else _allowed_miss(voxels))).any():
         worst = shared[[miss.argmax()]]
-        marks = (section.marks[section.nearest(worst)[1][0]] for section in (first, second))
-        _refuse(*marks, cause=f"where their planes meet, they differ by {miss.max():.3g} or more")
+        one, other = (section.marks[section.nearest(worst)[1][0]] for section in (first, second))
+        _refuse(one, other, f"where their planes meet, they differ by {miss.max():.3g} or more")

@@ -127,7 +127,7 @@ def walk(corners: np.ndarray, across: list[int], voxels: Grid) -> tuple[np.ndarr
 def on_border(positions: np.ndarray, axes: list[int], voxels: Grid, within: float = 0.01) -> np.ndarray:
     """Which positions lie at or beyond the outermost voxel centres along these axes, give or take `within` voxels."""
     indices = voxels.indices(positions)
-    return ((indices < within) | (indices > np.subtract(voxels.shape, 1 + within)))[:, axes].any(1)
+    return np.any(((indices < within) | (indices > np.subtract(voxels.shape, 1 + within)))[:, axes], axis=1)
 
 
 def line_crossings(corners: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -38,7 +38,7 @@ class Shape:
     @cached_property
     def size(self) -> float:
         """The radius of a ball, or a disc, as large."""
-        content = max(1, np.count_nonzero(self.distance < 0)) * self.grid.cell_size
+        content = max(1, int((self.distance < 0).sum())) * self.grid.cell_size
         return float((content / (np.pi if self.grid.ndim == 2 else 4 / 3 * np.pi)) ** (1 / self.grid.ndim))
 
     def at(self, positions: np.ndarray) -> np.ndarray:

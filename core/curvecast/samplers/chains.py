@@ -87,7 +87,7 @@ class Chains:
 
         A noisy image is bumpy, so its curvature overstates how tightly it holds the boundary; this does not.
         """
-        play = np.vstack(coefficients).var(0) @ self.variances
+        play = coefficients.var((0, 1)) @ self.variances
         candidates = np.geomspace(1e-3, 1e9, 200) / self.variances[0]
         predicted = (self.variances / (1 + np.outer(candidates, self.variances))).sum(1)
         return float(candidates[np.abs(predicted - play).argmin()])

@@ -15,7 +15,7 @@ MOST_LEAPS = 48
 
 
 class Tuning(NamedTuple):
-    """A trajectory lasts about `duration`, in leaps of at most `step`. `heat` scales the energy, and is 1 after warm-up."""
+    """A trajectory lasts about `duration`, in leaps of at most `step`. In warm-up, `heat` scales the energy."""
 
     masses: np.ndarray
     step: float

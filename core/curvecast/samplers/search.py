@@ -52,7 +52,7 @@ def search(
         target = make_target(prior, chan_vese_costs(prior, values, settings, rng), settings.length_weight)
         chains = Chains(target, prior.field.variances, rng.spawn(CHAINS), workers)
         chains.warm_up(annealing=5, stages=3)
-        start = _smoothed_median(prior, np.vstack(chains.draw(6).coefficients))
+        start = _smoothed_median(prior, np.concatenate(chains.draw(6).coefficients))
         if not len(start.surface) or start.size < 2 * said.voxels.step.min():
             break
         before, guide = guide, fit_guide(said, start)

@@ -13,7 +13,8 @@ def doubtful_places(prior: Prior, histogram: np.ndarray) -> list[tuple[np.ndarra
     doubt = np.minimum(histogram, 1 - histogram)
     radius = max(prior.scales.length / 5, grid.step.min())
     heat = grid.blur(box.pool(doubt, grid), radius).ravel()
-    cells, places = grid.positions(), []
+    cells = grid.positions()
+    places: list[tuple[np.ndarray, int]] = []
     least = 0.25 * heat.max()
     while len(places) < MOST_PLACES and heat.max() > least:
         peak = cells[heat.argmax()]

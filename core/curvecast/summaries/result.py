@@ -66,6 +66,12 @@ class Result:
         """The histogram image: the share of the samples that hold each voxel."""
         return self._on_image(self.histogram)
 
+    def share_at(self, voxel: np.ndarray) -> float:
+        """The histogram image at one voxel, given by its array indices."""
+        within = voxel - [part.start for part in self.box]
+        histogram = self.in_box(self.histogram)
+        return float(histogram[tuple(within)]) if ((within >= 0) & (within < histogram.shape)).all() else 0.0
+
     def bound(self, level: float) -> np.ndarray:
         """The voxels that more than `level` of the samples hold: 0.9 gives an inner bound, and 0.1 an outer."""
         if not 0 <= level < 1:
@@ -80,7 +86,7 @@ class Result:
         return [self._on_image(mask) for mask in self.most_likely_in_box(count)]
 
     def most_likely_in_box(self, count: int) -> list[np.ndarray]:
-        samples, ranks = np.vstack(self.coefficients), self.energies.ravel()
+        samples, ranks = np.concatenate(self.coefficients), self.energies.ravel()
         if self.settings.evidence == "none" and not self.settings.length_weight:
             ranks = (samples - np.median(samples, axis=0)) ** 2 @ self.prior.field.variances
         # A rejected move repeats a sample, with the same rank.

@@ -21,9 +21,9 @@ class Tally:
         self.voxels = voxels
         self.draws = 0
         self.counts = np.zeros((CHAINS, len(voxels.thresholds)), np.uint32)
-        self.sector_sizes = np.zeros((CHAINS, 0, SECTORS), np.int64)
-        self.energies = np.zeros((CHAINS, 0))
-        self.coefficients = np.zeros((CHAINS, 0, dimensions), np.float32)
+        self.sector_sizes: np.ndarray = np.zeros((CHAINS, 0, SECTORS), np.int64)
+        self.energies: np.ndarray = np.zeros((CHAINS, 0))
+        self.coefficients: np.ndarray = np.zeros((CHAINS, 0, dimensions), np.float32)
         self._stride = 1
         self._sectors = _sectors(voxels)
 

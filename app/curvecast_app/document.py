@@ -1,0 +1,85 @@
+"""An image with its marks, and the history of their edits."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from curvecast import Image, Mark
+from curvecast.prior.placing import place
+from curvecast.settings import Evidence, Settings
+from curvecast_app.located import Located
+
+
+class Document(QObject):
+    changed = Signal()
+    """The marks or the settings are different, so every sample so far is out of date."""
+
+    def __init__(
+        self,
+        image: Image,
+        name: str,
+        marks: Sequence[Mark] = (),
+        settings: Settings | None = None,
+        path: Path | None = None,
+    ) -> None:
+        super().__init__()
+        self.image, self.name, self.path = image, name, path
+        self.settings = settings or Settings()
+        self.history = QUndoStack(self)
+        self.located = self._locate(marks)
+        self.saved_marks = self.marks
+
+    @classmethod
+    def of_demo(cls, name: str) -> Self:
+        from curvecast.experiments.phantoms import PHANTOMS
+
+        phantom = PHANTOMS[name]()
+        return cls(phantom.image, f"Demo: {name}", phantom.marks, phantom.settings)
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        return tuple(each.mark for each in self.located)
+
+    @property
+    def has_unsaved_marks(self) -> bool:
+        return bool(self.located) and self.marks != self.saved_marks
+
+    def add(self, mark: Mark) -> None:
+        new = Located.of(self.image, mark)
+        self._edit(f"add {mark.kind}", (*(old for old in self.located if not new.replaces(old)), new))
+
+    def remove(self, number: int) -> None:
+        self._edit(f"remove {self.marks[number].kind}", self.located[:number] + self.located[number + 1 :])
+
+    def replace_all(self, marks: Sequence[Mark]) -> None:
+        """Raises `MarkError`, and changes nothing, if a mark does not fit the image."""
+        self._edit("load marks" if marks else "remove all marks", self._locate(marks))
+
+    def set_evidence(self, evidence: Evidence) -> None:
+        if evidence != self.settings.evidence:
+            self.settings = Settings(evidence=evidence)
+            self.changed.emit()
+
+    def _locate(self, marks: Sequence[Mark]) -> tuple[Located, ...]:
+        place(self.image, marks)
+        return tuple(Located.of(self.image, mark) for mark in marks)
+
+    def _edit(self, text: str, located: tuple[Located, ...]) -> None:
+        if located != self.located:
+            self.history.push(_Edit(self, text, located))
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, document: Document, text: str, other: tuple[Located, ...]) -> None:
+        super().__init__(text)
+        self._document, self._other = document, other
+
+    def redo(self) -> None:
+        self._document.located, self._other = self._other, self._document.located
+        self._document.changed.emit()
+
+    def undo(self) -> None:
+        self.redo()

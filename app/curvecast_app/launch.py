@@ -1,0 +1,55 @@
+"""Starting Qt, and its look."""
+
+import signal
+import sys
+
+import qtawesome
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from curvecast_app.document import Document
+from curvecast_app.window import Window
+from curvecast_resources import palette
+
+STYLE = f"""
+QLabel#size {{ font-size: 20pt; }}
+QLabel#faint, QLabel#heading {{ color: {palette.FAINT}; }}
+QLabel#heading {{ font-weight: bold; margin-top: 8px; }}
+QProgressBar {{ border: none; background: transparent; max-height: 3px; }}
+QProgressBar::chunk {{ background: {palette.BOUNDS}; }}
+QListWidget {{ border: none; }}
+QToolBar {{ border: none; }}
+QToolBar QToolButton {{ border: none; border-radius: 4px; padding: 3px 2px; font-size: 8pt; min-width: 66px; }}
+QToolBar QToolButton:hover {{ background: {palette.RAISED}; }}
+QToolBar QToolButton:checked {{ background: {palette.HISTOGRAM}; }}
+"""
+
+
+def launch(document: Document | None) -> int:
+    """Show the window until it is closed."""
+    application = QApplication(["curvecast"])
+    apply_theme(application)
+    # Python's own collector could free a widget on a worker thread; this one runs on the window's.
+    collector = GarbageCollector(interval=2)
+    # Each Python call from Qt waits this long for a worker that holds the GIL, as one does while numba compiles.
+    sys.setswitchinterval(0.0002)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window(document)
+    window.show()
+    status = application.exec()
+    collector.timer.stop()
+    return status
+
+
+def apply_theme(application: QApplication) -> None:
+    application.setStyle("Fusion")
+    colours, role = QPalette(QColor(palette.RAISED), QColor(palette.PANEL)), QPalette.ColorRole
+    colours.setColor(role.Base, QColor(palette.BACKGROUND))
+    colours.setColor(role.Highlight, QColor(palette.HISTOGRAM))
+    for text in (role.WindowText, role.Text, role.ButtonText):
+        colours.setColor(text, QColor(palette.TEXT))
+        colours.setColor(QPalette.ColorGroup.Disabled, text, QColor(palette.FAINT).darker(140))
+    application.setPalette(colours)
+    application.setStyleSheet(STYLE)
+    application.setWindowIcon(qtawesome.icon("mdi6.vector-polygon", color=palette.BOUNDS))

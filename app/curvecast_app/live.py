@@ -1,0 +1,103 @@
+"""Sampling behind the window. Each edit starts a numbered run, and whatever an older run still sends is dropped."""
+
+from __future__ import annotations
+
+import gc
+import logging
+import os
+from contextlib import closing
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal, Slot
+
+from curvecast.errors import InputError
+from curvecast_app.pool import Pool
+
+if TYPE_CHECKING:
+    from curvecast import Image, Mark, Result
+    from curvecast.settings import Settings
+
+LIKELY_SAMPLES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """All that the window shows of a run. With neither a result nor an error, the run has not reported yet."""
+
+    run: int
+    result: Result | None = None
+    likely: tuple[np.ndarray, ...] = ()
+    error: Exception | None = None
+
+
+class _OutdatedError(Exception):
+    pass
+
+
+class LiveSampler(QObject):
+    updated = Signal()
+    _published = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.snapshot = Snapshot(0)
+        self.is_ready = False
+        """Whether the kernels are compiled."""
+        self._previous: Result | None = None
+        self._conductor, self._chains = Pool(1), Pool(min(4, os.cpu_count() or 1))
+        self._published.connect(self._receive)
+        self._conductor.submit(self._prepare)
+
+    def restart(self, image: Image, marks: tuple[Mark, ...], settings: Settings) -> None:
+        self.snapshot = Snapshot(self.snapshot.run + 1)
+        if marks:
+            self._conductor.submit(self._run, self.snapshot.run, image, marks, settings)
+        self.updated.emit()
+
+    def stop(self) -> None:
+        self.snapshot = Snapshot(self.snapshot.run + 1)
+        self._conductor.shutdown()
+        self._chains.shutdown()
+
+    @Slot(object)
+    def _receive(self, snapshot: Snapshot) -> None:
+        if snapshot.run == self.snapshot.run:
+            self.snapshot = snapshot
+            self.updated.emit()
+
+    def _prepare(self) -> None:
+        """Do the slow imports and the compiling while the user is still looking at the image."""
+        import arviz_stats.base  # noqa: F401
+
+        from curvecast.sampling import load_kernels
+
+        load_kernels()
+        # The collector runs on the window's thread, and would pause it to walk all that numba has loaded.
+        gc.freeze()
+        self.is_ready = True
+        self._published.emit(self.snapshot)
+
+    def _run(self, run: int, image: Image, marks: tuple[Mark, ...], settings: Settings) -> None:
+        def check() -> None:
+            if run != self.snapshot.run:
+                raise _OutdatedError
+
+        try:
+            from curvecast.samplers.chains import Workers
+            from curvecast.sampling import stream
+
+            check()
+            with closing(stream(image, marks, settings, Workers(self._chains.map, check), self._previous)) as results:
+                for result in results:
+                    # Reading these fills their caches here, off the window's thread.
+                    _ = result.size, result.mixing, result.next
+                    self._previous = result
+                    self._published.emit(Snapshot(run, result, tuple(result.most_likely_in_box(LIKELY_SAMPLES))))
+        except _OutdatedError:
+            pass
+        except Exception as error:
+            if not isinstance(error, InputError):
+                logging.exception("Sampling failed")
+            self._published.emit(Snapshot(run, error=error))

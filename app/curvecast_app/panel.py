@@ -1,0 +1,181 @@
+"""The side panel: what do I have, how sure is it, and what next?"""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QProgressBar,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from curvecast.errors import InputError, MarkError, TooFewMarksError
+from curvecast.slicing import slicings_of
+from curvecast_app.drawing import Drawing
+from curvecast_app.live import LiveSampler
+from curvecast_app.located import Located
+from curvecast_app.viewing import OVERLAYS, Viewing
+from curvecast_app.wording import DISAGREEMENT, sentence, side_words, size_words, status_words
+from curvecast_resources import palette
+
+SWATCHES = (palette.HISTOGRAM, palette.MEDIAN, palette.BOUNDS, palette.SAMPLES, palette.DOUBT, palette.MARK)
+
+
+class Panel(QWidget):
+    chosen = Signal(object)
+    """The array indices of a place or a mark that the user wants to see."""
+
+    def __init__(self, viewing: Viewing, drawing: Drawing, sampler: LiveSampler) -> None:
+        super().__init__()
+        self._document, self._sampler = drawing.document, sampler
+        self._slicings = slicings_of(self._document.image)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("5  Posterior superior, sagittal 888") + 44)
+        self.size_label, self.interval, self.status = _label("size"), _label("faint"), _label("status")
+        self.progress = QProgressBar(textVisible=False)
+        self.places, self.marks = QListWidget(), QListWidget()
+        self.places.setFixedHeight(5 * (self.fontMetrics().height() + 4) + 6)
+        self.places.itemClicked.connect(self._choose)
+        self.marks.itemClicked.connect(self._choose)
+        self.overlays = {name: _toggle(name, colour, viewing) for name, colour in zip(OVERLAYS, SWATCHES, strict=True)}
+
+        self.level = QSpinBox(minimum=1, maximum=49, value=round(100 * viewing.outer_level), suffix="%")
+        self.level.setToolTip("The share of the samples that may cross each confidence bound at a place")
+        self.level.valueChanged.connect(viewing.set_outer_percent)
+        spacing = min(self._document.image.spacing)
+        self.tolerance = QDoubleSpinBox(maximum=50 * spacing, singleStep=spacing / 2)
+        self.tolerance.setSpecialValueText("Exact")
+        self.tolerance.setSuffix(" mm" if self._document.image.ndim == 3 else "")
+        self.tolerance.setToolTip("How far the marks that you draw next may be off, as one standard deviation")
+        self.tolerance.valueChanged.connect(drawing.set_tolerance)
+
+        column = QVBoxLayout(self)
+        column.setSpacing(4)
+        rows = (
+            self.size_label,
+            self.interval,
+            self.status,
+            self.progress,
+            _label("heading", "Check next (n)"),
+            self.places,
+        )
+        for widget in (*rows, _label("heading", "Show (g hides all)"), *self.overlays.values()):
+            column.addWidget(widget)
+        column.addLayout(_row("Beyond each bound", self.level))
+        column.addWidget(_label("heading", "Marks"))
+        column.addWidget(self.marks, 1)
+        column.addLayout(_row("Tolerance", self.tolerance))
+        sampler.updated.connect(self._show_snapshot)
+        self._document.changed.connect(self._list_marks)
+        self._list_marks()
+        self._show_snapshot()
+
+    def go_to_next(self) -> None:
+        if self.places.count():
+            self.places.setCurrentRow((self.places.currentRow() + 1) % self.places.count())
+            self._choose(self.places.currentItem())
+
+    def remove_selected(self) -> None:
+        if self.marks.selectedItems():
+            self._document.remove(self.marks.currentRow())
+
+    @Slot(QListWidgetItem)
+    def _choose(self, item: QListWidgetItem) -> None:
+        self.chosen.emit(np.array(item.data(Qt.ItemDataRole.UserRole)))
+
+    @Slot()
+    def _show_snapshot(self) -> None:
+        result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
+        size, interval = size_words(result) if result else ("–", "")
+        self.size_label.setText(size)
+        self.interval.setText(interval and f"10 to 90%: {interval}")
+        text, is_fault = self._status()
+        self.status.setText(text)
+        self.status.setStyleSheet(f"color: {palette.FAULT}" if is_fault else "")
+        is_running = bool(self._document.located) and not error and (not result or result.status == "settling")
+        self.progress.setValue(round(5 + 95 * (result.progress if result else 0)) if is_running else 0)
+
+        row = self.places.currentRow()
+        self.places.clear()
+        for rank, place in enumerate(result.next if result else [], 1):
+            indices = self._document.image.to_indices(place.point)
+            where = self._where(self._document.image.other_order(place.axis), indices)
+            if result and len(self._slicings) > 1:
+                where = f"{side_words(result, place.point)}, {where.lower()}"
+            self._add(self.places, f"{rank}  {where}", indices)
+        self.places.setCurrentRow(row)
+        for number in range(self.marks.count()):
+            is_faulty = isinstance(error, MarkError) and number in error.marks
+            self.marks.item(number).setForeground(QColor(palette.FAULT if is_faulty else palette.TEXT))
+
+    def _status(self) -> tuple[str, bool]:
+        result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
+        if not self._document.located:
+            planes = " on three planes" if len(self._slicings) > 1 else ", or a part of it,"
+            return f"Outline the structure{planes} to begin.", False
+        if isinstance(error, InputError):
+            return sentence(str(error)), not isinstance(error, TooFewMarksError)
+        if error:
+            return f"Sampling failed: {error!r}. Your marks are safe; undo the last one to go on.", True
+        if result is None:
+            return (
+                "Settling" if self._sampler.is_ready else "Getting ready. The first start takes longer; keep drawing.",
+                False,
+            )
+        return (
+            (f"Chains disagree. {DISAGREEMENT}", True)
+            if result.status == "chains disagree"
+            else (status_words(result), False)
+        )
+
+    @Slot()
+    def _list_marks(self) -> None:
+        self.marks.clear()
+        for number, located in enumerate(self._document.located, 1):
+            self._add(self.marks, f"{number}  {self._describe(located)}", located.indices.mean(0))
+        self.marks.scrollToBottom()
+
+    def _describe(self, located: Located) -> str:
+        mark, axis = located.mark, located.plane.axis if located.plane else self._slicings[0].across
+        where = f", {self._where(axis, located.indices[0]).lower()}" if len(self._slicings) > 1 else ""
+        return mark.kind.capitalize() + where + (f" ± {mark.tolerance:g}" if mark.tolerance else "")
+
+    def _where(self, axis: int | None, indices: np.ndarray) -> str:
+        if len(self._slicings) == 1 or axis is None:
+            return "At " + ", ".join(f"{value:.0f}" for value in self._document.image.to_physical(indices))
+        return f"{next(each.name for each in self._slicings if each.across == axis)} {round(indices[axis]) + 1}"
+
+    @staticmethod
+    def _add(listing: QListWidget, text: str, indices: np.ndarray) -> None:
+        QListWidgetItem(text, listing).setData(Qt.ItemDataRole.UserRole, indices.tolist())
+
+
+def _label(role: str, text: str = "") -> QLabel:
+    label = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+    label.setObjectName(role)
+    return label
+
+
+def _toggle(overlay: str, colour: str, viewing: Viewing) -> QCheckBox:
+    swatch = QPixmap(16, 6)
+    swatch.fill(QColor(colour))
+    box = QCheckBox(OVERLAYS[overlay])
+    box.setIcon(QIcon(swatch))
+    box.setChecked(overlay in viewing.overlays)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.toggled.connect(partial(viewing.show, overlay))
+    return box
+
+
+def _row(text: str, field: QWidget) -> QFormLayout:
+    row = QFormLayout()
+    row.addRow(text, field)
+    return row

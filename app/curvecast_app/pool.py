@@ -1,0 +1,47 @@
+"""A pool of QThreads behind the standard `Executor` interface."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from functools import partial
+from queue import SimpleQueue
+from typing import Any
+
+from PySide6.QtCore import QThread
+
+Job = tuple[Future[Any], Callable[[], Any]]
+
+
+class Pool(Executor):
+    def __init__(self, threads: int) -> None:
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._threads = [_Worker(self._jobs) for _ in range(threads)]
+        for thread in self._threads:
+            thread.start(QThread.Priority.LowPriority)
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._jobs.put((future, partial(function, *arguments, **keywords)))
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Finish the jobs in hand. It always waits: Qt aborts the process if a running thread is destroyed."""
+        for _ in self._threads:
+            self._jobs.put(None)
+        while self._threads:
+            self._threads[-1].wait()
+            self._threads.pop()
+
+
+class _Worker(QThread):
+    def __init__(self, jobs: SimpleQueue[Job | None]) -> None:
+        super().__init__()
+        self._jobs = jobs
+
+    def run(self) -> None:
+        while job := self._jobs.get():
+            future, function = job
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(function())
+                except Exception as error:
+                    future.set_exception(error)

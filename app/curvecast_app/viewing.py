@@ -1,0 +1,69 @@
+"""What the linked views share: the crosshair, the grey scale, and which overlays are on."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from curvecast import Image
+from curvecast.slicing import grey_range
+
+OVERLAYS = {
+    "histogram": "Histogram image",
+    "median": "Median",
+    "bounds": "Confidence bounds",
+    "likely": "Most likely samples",
+    "doubt": "Doubt",
+    "marks": "Marks",
+}
+
+
+class Viewing(QObject):
+    changed = Signal()
+    zoomed = Signal(float, object)
+    """A factor, and the view that was zoomed by it."""
+
+    def __init__(self, image: Image) -> None:
+        super().__init__()
+        self._last = np.subtract(image.values.shape, 1)
+        self.voxel: np.ndarray = (self._last + 1) // 2
+        self.first_greys = self.greys = grey_range(image)
+        self.overlays = set(OVERLAYS) - {"likely"}
+        self.is_bare = False
+        self.outer_level = 0.1
+
+    def shows(self, overlay: str) -> bool:
+        return overlay in self.overlays and not self.is_bare
+
+    def go_to(self, indices: Iterable[float]) -> None:
+        voxel = np.clip(np.rint(list(indices)), 0, self._last).astype(int)
+        if (voxel != self.voxel).any():
+            self.voxel = voxel
+            self.changed.emit()
+
+    def go_to_slice(self, axis: int, index: int) -> None:
+        self.go_to(np.where(np.arange(len(self.voxel)) == axis, index, self.voxel))
+
+    def set_greys(self, black: float, white: float) -> None:
+        self.greys = black, white
+        self.changed.emit()
+
+    def drag_greys(self, right: float, down: float) -> None:
+        """Dragging right, in screen pixels, widens the window; dragging down darkens the image."""
+        level, window = np.mean(self.greys), np.ptp(self.greys)
+        first = np.ptp(self.first_greys)
+        level, window = level + down * window / 400, np.clip(window * np.exp(right / 250), first / 1e3, first * 1e3)
+        self.set_greys(float(level - window / 2), float(level + window / 2))
+
+    def show(self, overlay: str, is_shown: bool) -> None:
+        (self.overlays.add if is_shown else self.overlays.discard)(overlay)
+        self.is_bare = False
+        self.changed.emit()
+
+    def toggle_bare(self) -> None:
+        self.is_bare = not self.is_bare
+        self.changed.emit()
+
+    def set_outer_percent(self, percent: int) -> None:
+        self.outer_level = percent / 100
+        self.changed.emit()

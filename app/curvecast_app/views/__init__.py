@@ -1,0 +1,1 @@
+"""Slice views: they draw, and pass the mouse on."""

@@ -1,0 +1,118 @@
+"""The linked views together: one large, and the others beside it."""
+
+import numpy as np
+import qtawesome
+from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
+
+from curvecast.slicing import slicings_of
+from curvecast_app.drawing import Drawing
+from curvecast_app.live import LiveSampler
+from curvecast_app.viewing import Viewing
+from curvecast_app.views.canvas import Canvas
+from curvecast_app.views.mouse import Mouse
+
+
+class SliceView(QWidget):
+    """A canvas, with its name, its slice slider and a button that enlarges it."""
+
+    enlarged = Signal(object)
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__()
+        self.canvas, self.mouse = canvas, Mouse(canvas)
+        self.label, self.slider, self.button = QLabel(), QSlider(Qt.Orientation.Horizontal), QToolButton()
+        self.button.setIcon(qtawesome.icon("mdi6.arrow-expand"))
+        self.button.setToolTip("Make this the large view (m)")
+        self.button.clicked.connect(self._enlarge)
+        bar = QWidget()
+        row = QHBoxLayout(bar)
+        row.setContentsMargins(6, 1, 2, 1)
+        for widget in (self.label, self.slider, self.button):
+            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            row.addWidget(widget)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(canvas, 1)
+        column.addWidget(bar)
+
+        slicing = canvas.frame.slicing
+        self._count = 1 if slicing.across is None else canvas.document.image.values.shape[slicing.across]
+        bar.setVisible(self._count > 1)
+        self.label.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{slicing.name} {self._count}/{self._count} "))
+        self.slider.setRange(0, self._count - 1)
+        self.slider.setPageStep(1)
+        self._show_slice()
+        self.slider.valueChanged.connect(self._go_to_slice)
+        canvas.viewing.changed.connect(self._show_slice)
+
+    @Slot()
+    def _enlarge(self) -> None:
+        self.enlarged.emit(self)
+
+    @Slot(int)
+    def _go_to_slice(self, index: int) -> None:
+        self.canvas.viewing.go_to_slice(self.canvas.frame.slicing.across or 0, index)
+
+    @Slot()
+    def _show_slice(self) -> None:
+        self.slider.setValue(self.canvas.index)
+        self.label.setText(f"{self.canvas.frame.slicing.name} {self.canvas.index + 1}/{self._count}")
+
+
+class Board(QWidget):
+    def __init__(self, viewing: Viewing, drawing: Drawing, sampler: LiveSampler) -> None:
+        super().__init__()
+        self._viewing, self._document = viewing, drawing.document
+        slicings = slicings_of(drawing.document.image)
+        self.views = [SliceView(Canvas(slicing, viewing, drawing, sampler)) for slicing in slicings]
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(3)
+        for view in self.views:
+            view.enlarged.connect(self.enlarge)
+        self.enlarge(self.views[0])
+
+    @Slot(object)
+    def enlarge(self, large: SliceView) -> None:
+        self.large = large
+        for view in self.views:
+            self._grid.removeWidget(view)
+            view.button.setVisible(view is not large)
+        self._grid.addWidget(large, 0, 0, 2, 1)
+        self._grid.setColumnStretch(0, 2)
+        for row, view in enumerate(view for view in self.views if view is not large):
+            self._grid.addWidget(view, row, 1)
+            self._grid.setColumnStretch(1, 1)
+            self._grid.setRowStretch(row, 1)
+
+    def enlarge_pointed(self) -> None:
+        """The view under the pointer, or the next one if that is large already."""
+        pointed = [view for view in self.views if view.underMouse() and view is not self.large]
+        self.enlarge(pointed[0] if pointed else self.views[(self.views.index(self.large) + 1) % len(self.views)])
+
+    def reset(self) -> None:
+        self._viewing.set_greys(*self._viewing.first_greys)
+        for view in self.views:
+            view.canvas.fit()
+
+    def go_to(self, indices: np.ndarray) -> None:
+        self._viewing.go_to(indices)
+        for view in self.views:
+            view.canvas.bring_into_sight()
+
+    def frame_marks(self) -> None:
+        """Zoom to the marks, with room round them."""
+        marks = [each.indices for each in self._document.located if each.mark.kind != "empty"]
+        if not marks:
+            return
+        points, image = np.vstack(marks), self._document.image
+        middle = (points.min(0) + points.max(0)) / 2
+        # Off the middle, where the traces usually are, there is something left to judge.
+        self._viewing.go_to(middle + np.ptp(points, axis=0) / 4 if len(self.views) > 1 else middle)
+        if len(self.views) > 1:
+            half = max(0.85 * (np.ptp(points, axis=0) * image.array_spacing).max(), 30 * min(image.spacing))
+            for view in self.views:
+                reach = half / image.array_spacing
+                view.canvas.fit(view.canvas.frame.rectangle(middle - reach, middle + reach))

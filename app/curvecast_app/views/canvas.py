@@ -1,0 +1,124 @@
+"""One slice of the image with all that is drawn on it."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Slot
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+
+from curvecast.errors import MarkError
+from curvecast.slicing import Slicing
+from curvecast_app.drawing import Drawing
+from curvecast_app.live import LiveSampler
+from curvecast_app.viewing import Viewing
+from curvecast_app.views.frame import Frame, set_lines
+from curvecast_app.views.marks_layer import MarksLayer
+from curvecast_app.views.posterior_layer import PosteriorLayer
+from curvecast_resources import palette
+
+Align = Qt.AlignmentFlag
+EDGES = (Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter)
+EDGES_OF_LETTERS = (*EDGES, Align.AlignTop | Align.AlignHCenter, Align.AlignBottom | Align.AlignHCenter)
+
+
+class Canvas(pg.GraphicsView):
+    def __init__(self, slicing: Slicing, viewing: Viewing, drawing: Drawing, sampler: LiveSampler) -> None:
+        super().__init__(background="black")
+        self.viewing, self.drawing, self.document, self._sampler = viewing, drawing, drawing.document, sampler
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.box = pg.ViewBox(lockAspect=True, enableMouse=False, enableMenu=False, defaultPadding=0)
+        self.box.invertX(slicing.mirrored)
+        self.box.invertY(not slicing.upside_down)
+        self.setCentralItem(self.box)
+        self.frame = Frame(self.document.image, slicing, self.box)
+        self.picture = pg.ImageItem(axisOrder="row-major")
+        self.frame.add(self.picture, 0)
+        self.crosshair = self.frame.add_curve("#ffffff50", 1, 1)
+        self.posterior, self.marks = PosteriorLayer(self.frame), MarksLayer(self.frame)
+        self._pictured: tuple[object, ...] = ()
+        viewing.changed.connect(self.redraw)
+        viewing.zoomed.connect(self._follow_zoom)
+        sampler.updated.connect(self.redraw)
+        drawing.changed.connect(self._draw_pending)
+        self.redraw()
+        self.fit()
+
+    @property
+    def index(self) -> int:
+        return self.frame.slice_at(self.viewing.voxel)
+
+    @property
+    def pixel(self) -> float:
+        """The physical length of a screen pixel."""
+        return float(self.box.viewPixelSize()[0])
+
+    @property
+    def whole(self) -> QRectF:
+        shape = np.array(self.document.image.values.shape)
+        return self.frame.rectangle(0 * shape, shape)
+
+    def to_view(self, position: QPointF) -> np.ndarray:
+        """A position in the widget, to a fraction of a pixel, as the view's (x, y)."""
+        point = self.box.mapSceneToView(self.viewportTransform().inverted()[0].map(position))
+        return np.array([point.x(), point.y()])
+
+    def to_indices(self, position: QPointF) -> np.ndarray:
+        x, y = self.to_view(position)
+        return self.frame.lift(x, y, self.viewing.voxel)
+
+    def fit(self, rectangle: QRectF | None = None) -> None:
+        self.box.setRange(self.whole if rectangle is None else rectangle.intersected(self.whole), padding=0.01)
+
+    def zoom(self, factor: float, centre: np.ndarray) -> None:
+        """Magnify round the view's (x, y). The other views follow."""
+        side = self.box.viewRect().width() / factor
+        if side > 6 * self.frame.steps[0] if factor > 1 else side < 8 * max(self.whole.width(), self.whole.height()):
+            self.box.scaleBy((1 / factor,) * 2, center=tuple(centre))
+            self.viewing.zoomed.emit(factor, self)
+
+    @Slot()
+    def redraw(self) -> None:
+        frame, viewing, snapshot = self.frame, self.viewing, self._sampler.snapshot
+        if frame.image is not getattr(snapshot.result, "image", frame.image):
+            return  # Another image has been opened, and this view is about to go.
+        if self._pictured != (self.index, viewing.greys):
+            self._pictured = self.index, viewing.greys
+            plane = frame.slicing.cut(frame.image.values, self.index).astype(np.float32)
+            self.picture.setImage(plane, levels=viewing.greys, autoLevels=False)
+            self.picture.setRect(self.whole)
+        self.posterior.draw(snapshot, viewing)
+        faulty = snapshot.error.marks if isinstance(snapshot.error, MarkError) else ()
+        self.marks.draw(self.document.located if viewing.shows("marks") else (), self.index, faulty)
+        self._draw_crosshair()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            for shadow, colour in ((1, "black"), (0, palette.TEXT)):
+                painter.setPen(QColor(colour))
+                area = self.viewport().rect().adjusted(6, 3, -6, -3).translated(shadow, shadow)
+                for letter, edge in zip(self.frame.slicing.letters, EDGES_OF_LETTERS, strict=False):
+                    painter.drawText(area, edge, letter)
+
+    def _draw_crosshair(self) -> None:
+        centre, whole = self.frame.project(self.viewing.voxel), self.whole
+        lines = [[(whole.left(), centre[1]), (whole.right(), centre[1])]]
+        lines += [[(centre[0], whole.top()), (centre[0], whole.bottom())]]
+        is_linked = min(self.document.image.values.shape) > 1 and self.document.image.ndim == 3
+        set_lines(self.crosshair, list(np.array(lines)) if is_linked and not self.viewing.is_bare else [])
+
+    @Slot()
+    def _draw_pending(self) -> None:
+        is_here = self.drawing.slicing == self.frame.slicing
+        self.marks.draw_pending(self.drawing.points if is_here else [], self.drawing.tool.gesture == "clicks")
+
+    @Slot(float, object)
+    def _follow_zoom(self, factor: float, source: object) -> None:
+        if source is not self:
+            self.box.scaleBy((1 / factor,) * 2, center=tuple(self.frame.project(self.viewing.voxel)))
+
+    def bring_into_sight(self) -> None:
+        """Pan to the crosshair if it is out of the view."""
+        seen, point = self.box.viewRect(), QPointF(*self.frame.project(self.viewing.voxel))
+        if not seen.contains(point):
+            self.box.translateBy(point - seen.center())

@@ -1,6 +1,6 @@
 """Marks of known side, as walls that push the boundary: zero on the right side, and quadratic past it."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -14,10 +14,17 @@ SOFTEST = 0.25
 
 
 class Walls(NamedTuple):
-    """Wall n is passed by `offsets[n] + rows[n] @ coefficients` of its widths."""
+    """Wall n is passed by `offsets[n] + rows[n] @ coefficients` of its widths; its seed is `leeways[n]` behind."""
 
     rows: np.ndarray
     offsets: np.ndarray
+    leeways: np.ndarray
+
+    def braced(self, coefficients: np.ndarray) -> Self:
+        """Each wall moved forward by as much as it has let these samples (n, coefficients) overrun its seed."""
+        passed = self.offsets + coefficients @ self.rows.T
+        overrun = np.maximum(0, passed.mean(0) + 1.5 * passed.std(0) - self.leeways)
+        return self._replace(offsets=self.offsets + overrun, leeways=self.leeways + overrun)
 
 
 def make_walls(prior: Prior, costs: np.ndarray) -> Walls:
@@ -40,10 +47,12 @@ def make_walls(prior: Prior, costs: np.ndarray) -> Walls:
     push = patch * np.maximum(0, -signs[chosen] * grid.look_up(density, points[chosen]))
     widths = ((SOFTEST * reach) ** -2 + 2 * push / grid.step.min()) ** -0.5
     # A seed's wall stands before it, so that what gives under pressure still leaves the seed on its side.
-    stand_off = np.where(is_seed[chosen] & (tolerances[chosen] == 0), 2 * widths + push * widths**2, 0)
+    is_firm = is_seed[chosen] & (tolerances[chosen] == 0)
+    stand_off = is_firm * (2 * widths + push * widths**2)
     widths = np.hypot(widths, tolerances[chosen])
     offsets = (stand_off - clearance[chosen]) / widths
-    return Walls((rows / widths[:, None]).astype(np.float32), offsets.astype(np.float32))
+    leeways = np.where(is_firm, stand_off / widths, np.inf)
+    return Walls(*(part.astype(np.float32) for part in (rows / widths[:, None], offsets, leeways)))
 
 
 @kernel

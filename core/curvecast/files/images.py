@@ -1,6 +1,9 @@
 """NIfTI, NRRD, MetaImage, PNG and TIFF, through SimpleITK."""
 
+import gzip
 import math
+import os
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -29,8 +32,10 @@ def read_image(path: PathLike) -> Image:
         try:
             reader.ReadImageInformation()
             _check_header(reader, is_picture=kind in PICTURE_READERS)
+            if str(path).lower().endswith((".nii", ".nii.gz")):
+                _check_whole(reader, Path(path))
             image = reader.Execute()
-        except RuntimeError as error:
+        except (RuntimeError, EOFError, zlib.error) as error:
             raise InputError(f"cannot be read: {_cause(error)}") from None
         if image.GetDimension() > 3:
             image = image[(slice(None),) * 3 + (0,) * (image.GetDimension() - 3)]
@@ -63,6 +68,16 @@ def _check_header(reader: sitk.ImageFileReader, is_picture: bool) -> None:
         raise InputError(f"it holds {volumes} volumes or channels; save the one to segment as a file of its own")
 
 
-def _cause(error: RuntimeError) -> str:
+def _check_whole(reader: sitk.ImageFileReader, path: Path) -> None:
+    """SimpleITK fills the missing part of a NIfTI file with zeros, and says nothing."""
+    needed = (
+        float(reader.GetMetaData("vox_offset")) + math.prod(reader.GetSize()) * int(reader.GetMetaData("bitpix")) / 8
+    )
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        if file.seek(0, os.SEEK_END) < needed:
+            raise EOFError("the file ends before its last voxel")
+
+
+def _cause(error: Exception) -> str:
     """ITK's last line, which follows its source file and class."""
     return str(error).strip().splitlines()[-1].rpartition("): ")[2].removeprefix("sitk::ERROR: ").strip()

@@ -61,6 +61,8 @@ class Chains:
             self.tuning = self.tuning._replace(masses=1 + stiffness * self.variances, heat=float(heat))
             draws = self.draw(3)
             seen.append(draws.coefficients)
+            if stage >= annealing:
+                self.target = self.target._replace(walls=self.target.walls.braced(np.concatenate(draws.coefficients)))
             gain = 1 / (1 + max(0, stage - annealing) / 3)
             curvature += gain * (self._curvature(draws) - curvature)
             step = self.tuning.step * np.exp(2 * gain * (draws.chances.mean() - WANTED_CHANCE))

@@ -1,0 +1,25 @@
+import pytest
+
+from curvecast_app.launch import apply_theme
+from curvecast_app.window import Window
+from user import User
+
+
+@pytest.fixture
+def open_window(qtbot, qapp):
+    """Opens the real window on a document, and gives a user who works it."""
+    apply_theme(qapp)
+    windows = []
+
+    def open_window(document):
+        windows.append(Window(document))
+        windows[-1].resize(1200, 800)
+        with qtbot.waitActive(windows[-1]):
+            windows[-1].show()
+        return User(windows[-1], qtbot)
+
+    yield open_window
+    for window in windows:
+        window.sampler.stop()
+        window.hide()
+        window.deleteLater()

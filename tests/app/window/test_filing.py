@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from curvecast import read_image, read_marks
+from curvecast.files.images import write_image
+from curvecast_app.document import Document
+from shapes import lumpy_volume
+
+Answer = QMessageBox.StandardButton
+
+
+@pytest.fixture
+def user(open_window):
+    image, _, marks = lumpy_volume()
+    return open_window(Document(image, "<b>case</b>", marks))
+
+
+@pytest.fixture
+def dialogs(monkeypatch):
+    """Sets the path that file dialogs give and the answer to questions. Returns the list of the questions asked."""
+
+    def dialogs(path, answer=Answer.Ok):
+        asked = []
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
+        monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or answer)
+        return asked
+
+    return dialogs
+
+
+def test_export_writes_what_is_shown_and_the_marks(user, dialogs, tmp_path):
+    result, asked = user.wait_for(), dialogs(tmp_path)
+    user.press("Ctrl+E")
+    assert np.array_equal(read_image(tmp_path / "probability.nii.gz").values, result.probability())
+    assert (tuple(read_marks(tmp_path / "marks.json")), asked) == (user.marks, [])
+
+
+def test_export_asks_before_it_replaces_anything(user, dialogs, tmp_path):
+    (tmp_path / "mask.nii.gz").write_text("earlier")
+    user.wait_for()
+    asked = dialogs(tmp_path, Answer.Cancel)
+    user.press("Ctrl+E")
+    assert "mask.nii.gz" in asked[0]
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize(("answer", "closes"), [(Answer.Cancel, False), (Answer.Discard, True), (Answer.Save, True)])
+def test_closing_offers_to_save_new_marks(user, dialogs, tmp_path, answer, closes):
+    user.press("6")
+    user.click((2, 2, 0))
+    dialogs(tmp_path / "marks.json", answer)
+    assert user.window.close() == closes
+    assert (tmp_path / "marks.json").exists() == (answer == Answer.Save)
+
+
+def test_the_window_stays_open_if_the_save_fails(user, dialogs, tmp_path):
+    user.press("6")
+    user.click((2, 2, 0))
+    asked = dialogs(tmp_path / "gone" / "marks.json", Answer.Save)
+    assert not user.window.close()
+    assert "No such file" in asked[-1]
+
+
+def test_a_bad_marks_file_is_explained_and_loses_nothing(user, dialogs, tmp_path):
+    (tmp_path / "far.json").write_text('{"version": 1, "marks": [{"kind": "inside", "points": [[900, 0, 0]]}]}')
+    before, asked = user.marks, dialogs(tmp_path / "far.json")
+    user.press("Ctrl+L")
+    assert ("lies outside the image" in asked[0], user.marks) == (True, before)
+
+
+def test_an_image_opens_from_the_welcome_page(open_window, dialogs, tmp_path):
+    write_image(lumpy_volume()[0], tmp_path / "t2.nii.gz")
+    user = open_window(None)
+    dialogs(tmp_path / "t2.nii.gz")
+    user.window.commands["Open image…"].trigger()
+    assert (user.window.windowTitle(), len(user.window.work.board.views)) == ("t2.nii.gz – curvecast", 3)

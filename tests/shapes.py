@@ -1,0 +1,71 @@
+"""Small images and marks for the tests."""
+
+import numpy as np
+
+from curvecast import Image, Mark
+from curvecast.experiments.phantoms import outlines
+from curvecast.prior.conditioned import Prior
+from curvecast.prior.guide import fit_guide
+from curvecast.prior.placing import place, voxel_grid
+from curvecast.prior.statements import Statements
+
+
+def ellipse(shape, centre, half_axes):
+    """A mask in any number of axes. Centre and half-axes are in voxels, in array order."""
+    indices = np.ogrid[tuple(slice(count) for count in shape)]
+    return sum(((i - c) / h) ** 2 for i, c, h in zip(indices, centre, half_axes, strict=True)) < 1
+
+
+def picture(truth, spacing=1.0, noise=0.3, seed=0):
+    return Image.from_array(truth + np.random.default_rng(seed).normal(0, noise, truth.shape), spacing)
+
+
+def lumpy_volume():
+    """An asymmetric body on thick slices, with its outlines on three planes."""
+    shape = (18, 56, 60)
+    truth = ellipse(shape, (8, 27, 29), (5.5, 14, 18)) | ellipse(shape, (9, 33, 36), (4, 12, 11))
+    image = picture(truth, (0.8, 0.8, 2.5))
+    return image, truth, three_planes(image, truth, (8, 28, 30))
+
+
+def three_planes(image, truth, voxel):
+    return [mark for axis, index in enumerate(voxel) for mark in outlines(image, truth, axis, index)]
+
+
+def arc(centre, radius, start=0, stop=360, count=48):
+    """Points (x, y) on a circle, with angles in degrees."""
+    angles = np.radians(np.linspace(start, stop, count, endpoint=stop - start < 360))
+    return np.c_[centre[0] + radius * np.cos(angles), centre[1] + radius * np.sin(angles)]
+
+
+def at_height(points, z):
+    return np.c_[points, np.full(len(points), z)]
+
+
+def mark(kind, points, **more):
+    return Mark(kind=kind, points=np.atleast_2d(np.asarray(points, float)), **more)
+
+
+def dice(first, second):
+    return 2 * (first & second).sum() / (first.sum() + second.sum())
+
+
+def statements(image, marks):
+    return Statements(place(image, marks), voxel_grid(image))
+
+
+def prior_of(image, marks):
+    said = statements(image, marks)
+    return Prior.around(said, fit_guide(said))
+
+
+def sketched_prior(image, sketch):
+    """A prior that no mark conditions, round the shape that some marks give."""
+    return Prior.around(statements(image, []), fit_guide(statements(image, sketch)))
+
+
+def all_masks(result):
+    """Every sample on the image's whole grid."""
+    masks = np.zeros((result.samples, *result.image.values.shape), bool)
+    masks[(slice(None), *result.box)] = list(result.masks())
+    return masks

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from curvecast import Image, InputError, read_image, sample
+from curvecast.aids import Aids
 from curvecast.samplers.chains import Workers
 from curvecast.sampling import stream
 from curvecast.settings import Settings
-from shapes import arc, dice, ellipse, lumpy_volume, mark, picture, three_planes
+from shapes import arc, dice, ellipse, lumpy_volume, mark, picture, three_planes, turned
 
 
 @pytest.fixture(scope="module")
@@ -44,13 +45,7 @@ def assert_same_posterior(first, second):
 @pytest.mark.parametrize(("order", "flips"), [((0, 1, 2), (0, 2)), ((2, 0, 1), ()), ((1, 2, 0), (1,))])
 def test_flipping_and_permuting_the_axes_leaves_the_physical_answer(case, order, flips):
     image, _, marks, result = case
-    signs = np.array([-1 if axis in flips else 1 for axis in range(3)])
-    origin = image.to_physical((signs < 0) * (np.array(image.values.shape) - 1))
-    steps = (image.steps * signs[:, None])[list(order)][::-1]
-    spacing = np.linalg.norm(steps, axis=1)
-    values = np.flip(image.values, flips).transpose(order)
-    turned = Image(values, tuple(spacing), tuple(origin), tuple((steps.T / spacing).ravel()))
-    found = sample(turned, marks, samples=800).probability()
+    found = sample(turned(image, order, flips), marks, samples=800).probability()
     assert_same_posterior(found, np.flip(result.probability(), flips).transpose(order))
 
 
@@ -66,7 +61,7 @@ def test_the_units_of_length_and_intensity_do_not_matter(case, factor):
 def test_a_warm_start_reaches_the_same_posterior(case):
     image, _, marks, result = case
     before = sample(image, marks[:2], samples=40)
-    *_, after = stream(image, marks, Settings(samples=800), Workers(), before)
+    *_, after = stream(image, marks, Settings(samples=800), Aids(), Workers(), before)
     assert_same_posterior(after.probability(), result.probability())
 
 
@@ -79,7 +74,7 @@ def test_a_run_can_be_cancelled_between_stretches(case):
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        seen.extend(stream(image, marks, Settings(samples=10**6), Workers(check=check)))
+        seen.extend(stream(image, marks, Settings(samples=10**6), Aids(), Workers(check=check)))
     assert len(seen) == 1
 
 

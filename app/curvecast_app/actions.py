@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from curvecast.aids import Aids
+
 if TYPE_CHECKING:
     from curvecast_app.window import Window
 
@@ -32,11 +34,17 @@ ACTIONS = (
     Action("Edit", "Cancel the mark", ("Esc",), lambda window: window.work.drawing.cancel()),
     Action("Edit", "Remove the selected mark", ("Del",), lambda window: window.work.panel.remove_selected()),
     Action("Edit", "Remove all marks", (), lambda window: window.work.document.replace_all([])),
-    Action("View", "Next doubtful place", ("N",), lambda window: window.work.panel.go_to_next(), "result"),
+    Action("View", "Next place to mark", ("N",), lambda window: window.work.panel.go_to_next(), "result"),
     Action("View", "Hide or show overlays", ("G",), lambda window: window.work.viewing.toggle_bare()),
     Action("View", "Enlarge another view", ("M",), lambda window: window.work.board.enlarge_pointed()),
     Action("View", "Zoom to the marks", ("F",), lambda window: window.work.board.frame_marks()),
     Action("View", "Reset zoom and contrast", ("R",), lambda window: window.work.board.reset()),
+    Action("Start", "Start from a mask…", (), lambda window: window.aid(window.aiding.use_mask)),
+    Action("Start", "Use a probability map…", (), lambda window: window.aid(window.aiding.use_probability)),
+    Action("Start", "Use a model…", (), lambda window: window.aid(window.aiding.use_model)),
+    Action("Start", "Use the marks alone", (), lambda window: window.work.document.set_aids(Aids())),
+    Action("Start", "Keep as a finished case…", (), lambda window: window.keep_case(), "result"),
+    Action("Start", "Learn a model from finished cases…", (), lambda window: window.learn(), "nothing"),
     Action("Help", "Mouse and keys", ("F1",), lambda window: window.show_help(), "nothing"),
 )
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from curvecast import Image, Mark
+from curvecast.aids import Aids
 from curvecast.prior.placing import place
 from curvecast.settings import Evidence, Settings
 from curvecast_app.located import Located
@@ -15,7 +16,7 @@ from curvecast_app.located import Located
 
 class Document(QObject):
     changed = Signal()
-    """The marks or the settings are different, so every sample so far is out of date."""
+    """The marks, the aids or the settings are different, so every sample so far is out of date."""
 
     def __init__(
         self,
@@ -24,10 +25,12 @@ class Document(QObject):
         marks: Sequence[Mark] = (),
         settings: Settings | None = None,
         path: Path | None = None,
+        aids: Aids | None = None,
     ) -> None:
         super().__init__()
         self.image, self.name, self.path = image, name, path
         self.settings = settings or Settings()
+        self.aids = aids or Aids()
         self.history = QUndoStack(self)
         self.located = self._locate(marks)
         self.saved_marks = self.marks
@@ -58,6 +61,13 @@ class Document(QObject):
         """Raises `MarkError`, and changes nothing, if a mark does not fit the image."""
         self._edit("load marks" if marks else "remove all marks", self._locate(marks))
 
+    @property
+    def has_input(self) -> bool:
+        return bool(self.located) or self.aids.place_a_body
+
+    def set_aids(self, aids: Aids) -> None:
+        self.history.push(_Edit(self, "change the start", "aids", aids))
+
     def set_evidence(self, evidence: Evidence) -> None:
         if evidence != self.settings.evidence:
             self.settings = Settings(evidence=evidence)
@@ -69,16 +79,20 @@ class Document(QObject):
 
     def _edit(self, text: str, located: tuple[Located, ...]) -> None:
         if located != self.located:
-            self.history.push(_Edit(self, text, located))
+            self.history.push(_Edit(self, text, "located", located))
 
 
 class _Edit(QUndoCommand):
-    def __init__(self, document: Document, text: str, other: tuple[Located, ...]) -> None:
+    """Swaps one attribute of the document with another value."""
+
+    def __init__(self, document: Document, text: str, attribute: str, other: object) -> None:
         super().__init__(text)
-        self._document, self._other = document, other
+        self._document, self._attribute, self._other = document, attribute, other
 
     def redo(self) -> None:
-        self._document.located, self._other = self._other, self._document.located
+        present = getattr(self._document, self._attribute)
+        setattr(self._document, self._attribute, self._other)
+        self._other = present
         self._document.changed.emit()
 
     def undo(self) -> None:

@@ -17,9 +17,13 @@ from curvecast_app.pool import Pool
 
 if TYPE_CHECKING:
     from curvecast import Image, Mark, Result
+    from curvecast.aids import Aids
     from curvecast.settings import Settings
+    from curvecast.summaries.result import Place
 
 LIKELY_SAMPLES = 3
+ENOUGH_TO_ADVISE = 90
+"""Samples. The places to mark are found then and at the end, so that they do not jump about."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,7 @@ class Snapshot:
     run: int
     result: Result | None = None
     likely: tuple[np.ndarray, ...] = ()
+    places: tuple[Place, ...] = ()
     error: Exception | None = None
 
 
@@ -50,10 +55,10 @@ class LiveSampler(QObject):
         self._published.connect(self._receive)
         self._conductor.submit(self._prepare)
 
-    def restart(self, image: Image, marks: tuple[Mark, ...], settings: Settings) -> None:
+    def restart(self, image: Image, marks: tuple[Mark, ...], settings: Settings, aids: Aids) -> None:
         self.snapshot = Snapshot(self.snapshot.run + 1)
-        if marks:
-            self._conductor.submit(self._run, self.snapshot.run, image, marks, settings)
+        if marks or aids.place_a_body:
+            self._conductor.submit(self._run, self.snapshot.run, image, marks, settings, aids)
         self.updated.emit()
 
     def stop(self) -> None:
@@ -79,7 +84,7 @@ class LiveSampler(QObject):
         self.is_ready = True
         self._published.emit(self.snapshot)
 
-    def _run(self, run: int, image: Image, marks: tuple[Mark, ...], settings: Settings) -> None:
+    def _run(self, run: int, image: Image, marks: tuple[Mark, ...], settings: Settings, aids: Aids) -> None:
         def check() -> None:
             if run != self.snapshot.run:
                 raise _OutdatedError
@@ -89,12 +94,17 @@ class LiveSampler(QObject):
             from curvecast.sampling import stream
 
             check()
-            with closing(stream(image, marks, settings, Workers(self._chains.map, check), self._previous)) as results:
+            workers, places = Workers(self._chains.map, check), tuple["Place", ...]()
+            with closing(stream(image, marks, settings, aids, workers, self._previous)) as results:
                 for result in results:
                     # Reading these fills their caches here, off the window's thread.
-                    _ = result.size, result.mixing, result.next
+                    _ = result.size, result.mixing
+                    if result.status != "settling" or (not places and result.samples >= ENOUGH_TO_ADVISE):
+                        places = tuple(result.next)
                     self._previous = result
-                    self._published.emit(Snapshot(run, result, tuple(result.most_likely_in_box(LIKELY_SAMPLES))))
+                    self._published.emit(
+                        Snapshot(run, result, tuple(result.most_likely_in_box(LIKELY_SAMPLES)), places)
+                    )
         except _OutdatedError:
             pass
         except Exception as error:

@@ -32,7 +32,9 @@ SWATCHES = (palette.HISTOGRAM, palette.MEDIAN, palette.BOUNDS, palette.SAMPLES, 
 
 class Panel(QWidget):
     chosen = Signal(object)
-    """The array indices of a place or a mark that the user wants to see."""
+    """The array indices of a mark that the user wants to see."""
+    advised = Signal(object)
+    """A place that the user wants to mark."""
 
     def __init__(self, viewing: Viewing, drawing: Drawing, sampler: LiveSampler) -> None:
         super().__init__()
@@ -40,10 +42,11 @@ class Panel(QWidget):
         self._slicings = slicings_of(self._document.image)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("5  Posterior superior, sagittal 888") + 44)
         self.size_label, self.interval, self.status = _label("size"), _label("faint"), _label("status")
+        self.aids = _label("faint")
         self.progress = QProgressBar(textVisible=False)
         self.places, self.marks = QListWidget(), QListWidget()
         self.places.setFixedHeight(5 * (self.fontMetrics().height() + 4) + 6)
-        self.places.itemClicked.connect(self._choose)
+        self.places.itemClicked.connect(self._advise)
         self.marks.itemClicked.connect(self._choose)
         self.overlays = {name: _toggle(name, colour, viewing) for name, colour in zip(OVERLAYS, SWATCHES, strict=True)}
 
@@ -64,6 +67,7 @@ class Panel(QWidget):
             self.interval,
             self.status,
             self.progress,
+            self.aids,
             _label("heading", "Check next (n)"),
             self.places,
         )
@@ -81,11 +85,15 @@ class Panel(QWidget):
     def go_to_next(self) -> None:
         if self.places.count():
             self.places.setCurrentRow((self.places.currentRow() + 1) % self.places.count())
-            self._choose(self.places.currentItem())
+            self._advise()
 
     def remove_selected(self) -> None:
         if self.marks.selectedItems():
             self._document.remove(self.marks.currentRow())
+
+    @Slot()
+    def _advise(self) -> None:
+        self.advised.emit(self._sampler.snapshot.places[self.places.currentRow()])
 
     @Slot(QListWidgetItem)
     def _choose(self, item: QListWidgetItem) -> None:
@@ -100,17 +108,18 @@ class Panel(QWidget):
         text, is_fault = self._status()
         self.status.setText(text)
         self.status.setStyleSheet(f"color: {palette.FAULT}" if is_fault else "")
-        is_running = bool(self._document.located) and not error and (not result or result.status == "settling")
+        is_running = self._document.has_input and not error and (not result or result.status == "settling")
         self.progress.setValue(round(5 + 95 * (result.progress if result else 0)) if is_running else 0)
 
         row = self.places.currentRow()
         self.places.clear()
-        for rank, place in enumerate(result.next if result else [], 1):
-            indices = self._document.image.to_indices(place.point)
-            where = self._where(self._document.image.other_order(place.axis), indices)
-            if result and len(self._slicings) > 1:
-                where = f"{side_words(result, place.point)}, {where.lower()}"
-            self._add(self.places, f"{rank}  {where}", indices)
+        for rank, place in enumerate(self._sampler.snapshot.places, 1):
+            image = self._document.image
+            where = self._where(image.other_order(place.axis), image.to_indices(place.point)).lower()
+            if result and place.kind == "boundary" and len(self._slicings) > 1:
+                where = side_words(result, place.point)
+            item = QListWidgetItem(f"{rank}  {'Outline' if place.kind == 'outline' else 'Click'} {where}", self.places)
+            item.setToolTip(f"Expected to remove {place.gain:.0%} of the error")
         self.places.setCurrentRow(row)
         for number in range(self.marks.count()):
             is_faulty = isinstance(error, MarkError) and number in error.marks
@@ -118,7 +127,7 @@ class Panel(QWidget):
 
     def _status(self) -> tuple[str, bool]:
         result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
-        if not self._document.located:
+        if not self._document.has_input:
             planes = " on three planes" if len(self._slicings) > 1 else ", or a part of it,"
             return f"Outline the structure{planes} to begin.", False
         if isinstance(error, InputError):
@@ -138,9 +147,22 @@ class Panel(QWidget):
 
     @Slot()
     def _list_marks(self) -> None:
+        given = self._document.aids
+        names = [
+            name
+            for name, aid in (
+                ("a model", given.model),
+                ("a mask", given.guide),
+                ("a probability map", given.probability),
+            )
+            if aid
+        ]
+        self.aids.setText(f"With {' and '.join(names)}")
+        self.aids.setVisible(bool(names))
         self.marks.clear()
         for number, located in enumerate(self._document.located, 1):
-            self._add(self.marks, f"{number}  {self._describe(located)}", located.indices.mean(0))
+            item = QListWidgetItem(f"{number}  {self._describe(located)}", self.marks)
+            item.setData(Qt.ItemDataRole.UserRole, located.indices.mean(0).tolist())
         self.marks.scrollToBottom()
 
     def _describe(self, located: Located) -> str:
@@ -152,10 +174,6 @@ class Panel(QWidget):
         if len(self._slicings) == 1 or axis is None:
             return "At " + ", ".join(f"{value:.0f}" for value in self._document.image.to_physical(indices))
         return f"{next(each.name for each in self._slicings if each.across == axis)} {round(indices[axis]) + 1}"
-
-    @staticmethod
-    def _add(listing: QListWidget, text: str, indices: np.ndarray) -> None:
-        QListWidgetItem(text, listing).setData(Qt.ItemDataRole.UserRole, indices.tolist())
 
 
 def _label(role: str, text: str = "") -> QLabel:

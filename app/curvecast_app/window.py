@@ -1,5 +1,6 @@
 """The main window: menus, tools and status bar round the workspace of the open image."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 
@@ -8,8 +9,11 @@ from PySide6.QtCore import QSize, Qt, Slot
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QLabel, QMainWindow, QMessageBox, QPushButton, QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
+from curvecast.aids import Aids
 from curvecast.settings import Evidence
 from curvecast_app.actions import ACTIONS, MOUSE_HABITS, Action
+from curvecast_app.aiding import Aiding
+from curvecast_app.dialogs import Dialogs
 from curvecast_app.document import Document
 from curvecast_app.filing import Filing
 from curvecast_app.live import LiveSampler
@@ -26,7 +30,9 @@ EVIDENCE_NAMES: dict[Evidence, str] = {
 class Window(QMainWindow):
     def __init__(self, document: Document | None = None) -> None:
         super().__init__()
-        self.sampler, self.filing = LiveSampler(), Filing(self)
+        dialogs = Dialogs(self)
+        self.sampler, self.filing = LiveSampler(), Filing(dialogs)
+        self.aiding: Aiding = Aiding(self, dialogs)
         self._work: Workspace | None = None
         self.commands: dict[str, QAction] = {}
         self.hint, self._pointed = (QLabel(textFormat=Qt.TextFormat.PlainText) for _ in range(2))
@@ -52,6 +58,7 @@ class Window(QMainWindow):
     def show_document(self, document: Document) -> None:
         self._work = Workspace(document, self.sampler)
         self._work.pointed.connect(self._pointed.setText)
+        self._work.tool_wanted.connect(self._choose_kind)
         self.setCentralWidget(self._work)
         self.setWindowTitle(f"{document.name} – curvecast")
         self.filing.follow(document)
@@ -63,6 +70,9 @@ class Window(QMainWindow):
 
     def open_image(self) -> None:
         if self._may_leave() and (document := self.filing.open_image()):
+            model = self._work.document.aids.model if self._work else None
+            if model and model.ndim == len(document.image.long_axes):
+                document.aids = Aids(model)
             self.show_document(document)
 
     def open_demo(self) -> None:
@@ -76,14 +86,23 @@ class Window(QMainWindow):
     def save_marks(self) -> None:
         self.work.drawing.finish()
         if path := self.filing.save_marks(self.work.document):
-            self.statusBar().showMessage(f"Saved the marks as {path}", 8000)
+            self._tell(f"Saved the marks as {path}")
 
     def export(self) -> None:
         result = self.sampler.snapshot.result
         if result and (folder := self.filing.export(self.work.document, result)):
-            self.statusBar().showMessage(
-                f"Exported {result.samples:,} samples' results and the marks to {folder}", 8000
-            )
+            self._tell(f"Exported {result.samples:,} samples' results and the marks to {folder}")
+
+    def aid(self, choose: Callable[[Document], str | None]) -> None:
+        self._tell(choose(self.work.document))
+        self.work.board.frame_marks()
+
+    def keep_case(self) -> None:
+        if result := self.sampler.snapshot.result:
+            self._tell(self.aiding.keep_case(self.work.document, result))
+
+    def learn(self) -> None:
+        self._tell(self.aiding.learn(self._work.document if self._work else None))
 
     def show_help(self) -> None:
         keys = [*MOUSE_HABITS, *((action.keys[0], action.name) for action in ACTIONS if action.keys)]
@@ -97,6 +116,10 @@ class Window(QMainWindow):
             self.hide()
             self.sampler.stop()
 
+    def _tell(self, news: str | None) -> None:
+        if news:
+            self.statusBar().showMessage(news, 8000)
+
     def _may_leave(self) -> bool:
         if self._work is None:
             return True
@@ -105,7 +128,8 @@ class Window(QMainWindow):
 
     def _add_menus(self) -> None:
         menus = {
-            title: self.menuBar().addMenu(f"&{title}") for title in ("File", "Edit", "View", "Image evidence", "Help")
+            title: self.menuBar().addMenu(f"&{title}")
+            for title in ("File", "Edit", "View", "Start", "Image evidence", "Help")
         }
         for action in ACTIONS:
             command = self.commands[action.name] = menus[action.menu].addAction(action.name)
@@ -151,6 +175,10 @@ class Window(QMainWindow):
     def _choose_tool(self, tool: Tool, *_: object) -> None:
         self.work.drawing.choose(tool)
         self.hint.setText(tool.hint)
+
+    @Slot(str)
+    def _choose_kind(self, kind: str) -> None:
+        self.commands[next(tool.name for tool in TOOLS if tool.kind == kind)].trigger()
 
     @Slot()
     def _enable_commands(self) -> None:

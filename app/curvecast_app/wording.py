@@ -33,7 +33,7 @@ def side_words(result: Result, point: tuple[float, ...]) -> str:
     words = [
         pair[offset > 0] for pair, offset in zip(pairs, offsets, strict=True) if abs(offset) >= max(second, first / 2)
     ]
-    return " ".join(words).capitalize()
+    return " ".join(words)
 
 
 DISAGREEMENT = "They found different boundaries, so the bounds are not reliable. Add a mark where they differ."

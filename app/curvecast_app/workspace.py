@@ -1,5 +1,7 @@
 """All that belongs to one open image: its views, its panel, and the wiring between them."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -11,10 +13,15 @@ from curvecast_app.panel import Panel
 from curvecast_app.viewing import Viewing
 from curvecast_app.views.board import Board
 
+if TYPE_CHECKING:
+    from curvecast.summaries.result import Place
+
 
 class Workspace(QWidget):
     pointed = Signal(str)
     """What is under the pointer, in words."""
+    tool_wanted = Signal(str)
+    """The kind of mark that is called for."""
 
     def __init__(self, document: Document, sampler: LiveSampler) -> None:
         super().__init__()
@@ -31,6 +38,7 @@ class Workspace(QWidget):
         document.changed.connect(self._resample)
         self.viewing.changed.connect(self._follow_slice)
         self.panel.chosen.connect(self.board.go_to)
+        self.panel.advised.connect(self._follow_advice)
         for view in self.board.views:
             view.mouse.hovered.connect(self._describe)
         self.board.frame_marks()
@@ -41,7 +49,17 @@ class Workspace(QWidget):
 
     @Slot()
     def _resample(self) -> None:
-        self._sampler.restart(self.document.image, self.document.marks, self.document.settings)
+        document = self.document
+        self._sampler.restart(document.image, document.marks, document.settings, document.aids)
+
+    @Slot(object)
+    def _follow_advice(self, place: "Place") -> None:
+        image = self.document.image
+        for view in self.board.views:
+            if view.canvas.frame.slicing.across == image.other_order(place.axis):
+                self.board.enlarge(view)
+        self.board.go_to(image.to_indices(place.point))
+        self.tool_wanted.emit(place.kind)
 
     @Slot()
     def _follow_slice(self) -> None:

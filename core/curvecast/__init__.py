@@ -11,26 +11,42 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from curvecast.errors import InputError as InputError
     from curvecast.errors import MarkError as MarkError
+    from curvecast.files.cases import read_case as read_case
     from curvecast.files.images import read_image as read_image
+    from curvecast.files.images import read_mask as read_mask
     from curvecast.files.marks import read_marks as read_marks
     from curvecast.files.marks import write_marks as write_marks
+    from curvecast.files.models import read_model as read_model
+    from curvecast.files.models import write_model as write_model
     from curvecast.files.results import write_results as write_results
     from curvecast.image import Image as Image
+    from curvecast.learning.cases import Case as Case
+    from curvecast.learning.learn import learn as learn
     from curvecast.marks import Mark as Mark
+    from curvecast.model import Model as Model
     from curvecast.sampling import sample as sample
+    from curvecast.summaries.metrics import compare as compare
     from curvecast.summaries.result import Result as Result
 
 # Names are imported on first use, so that the window and `--help` need not wait for numba.
 _HOMES = {
+    "Case": "learning.cases",
     "Image": "image",
     "InputError": "errors",
     "Mark": "marks",
     "MarkError": "errors",
+    "Model": "model",
     "Result": "summaries.result",
+    "compare": "summaries.metrics",
+    "learn": "learning.learn",
+    "read_case": "files.cases",
     "read_image": "files.images",
     "read_marks": "files.marks",
+    "read_mask": "files.images",
+    "read_model": "files.models",
     "sample": "sampling",
     "write_marks": "files.marks",
+    "write_model": "files.models",
     "write_results": "files.results",
 }
 __all__ = list(_HOMES)

@@ -64,6 +64,11 @@ class Image:
         """The array axes with more than one voxel. A volume of one slice is sampled as a 2D image."""
         return [axis for axis, count in enumerate(self.values.shape) if count > 1]
 
+    @property
+    def bearings(self) -> np.ndarray:
+        """Row n is the physical unit vector along the nth long axis. A volume of one slice counts as a picture."""
+        return self.steps / self.array_spacing[:, None] if len(self.long_axes) == self.ndim else np.eye(2)[::-1]
+
     def other_order(self, axis: int) -> int:
         """An array axis as SimpleITK numbers it, or the other way round."""
         return self.ndim - 1 - axis

@@ -12,19 +12,22 @@ import numpy as np
 from pydantic import ValidationError
 from threadpoolctl import threadpool_limits
 
-from curvecast.energies.evidence import EVIDENCE
+from curvecast.aids import Aids
 from curvecast.energies.total import make_target
 from curvecast.errors import InputError, explain
 from curvecast.image import Image
 from curvecast.marks import Mark
+from curvecast.model import Model
+from curvecast.posterior import set_up
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.contradictions import check_consistent
 from curvecast.prior.guide import fit_guide
 from curvecast.prior.placing import place, voxel_grid
+from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
 from curvecast.prior.voxels import Voxels
 from curvecast.samplers.chains import CHAINS, Chains, Workers
-from curvecast.samplers.search import first_guide, search
+from curvecast.samplers.search import search
 from curvecast.settings import Settings
 from curvecast.summaries.result import Result
 from curvecast.summaries.tally import Tally
@@ -37,12 +40,16 @@ def sample(
     image: Image,
     marks: Sequence[Mark],
     *,
+    model: Model | None = None,
+    guide: Image | None = None,
+    probability: Image | None = None,
     threads: int | None = None,
     on_result: Callable[[Result], None] | None = None,
     **settings: Any,
 ) -> Result:
     """Sample the boundaries that agree with the marks. `settings` are the fields of `Settings`.
 
+    `model`, `guide` and `probability` are those of `Aids`. With either of the last two there need be no marks.
     `on_result` is shown the results on the way. Raises `InputError` for marks or settings that cannot be used.
     """
     try:
@@ -53,36 +60,45 @@ def sample(
         raise InputError("threads: there must be at least one")
     threads = min(threads or os.cpu_count() or 1, CHAINS)
     with ThreadPoolExecutor(threads) as pool:
-        for result in stream(image, marks, chosen, Workers(pool.map if threads > 1 else map)):
+        workers = Workers(pool.map if threads > 1 else map)
+        for result in stream(image, marks, chosen, Aids(model, guide, probability), workers):
             if on_result:
                 on_result(result)
         return result
 
 
 def stream(
-    image: Image, marks: Sequence[Mark], settings: Settings, workers: Workers, previous: Result | None = None
+    image: Image,
+    marks: Sequence[Mark],
+    settings: Settings,
+    aids: Aids,
+    workers: Workers,
+    previous: Result | None = None,
 ) -> Generator[Result]:
     """Ever better results, until there are enough samples. The chains start from where `previous` left them."""
     with threadpool_limits(1, "blas"):
         clock, rng = _Stopwatch(), np.random.default_rng(settings.seed)
         said = Statements(place(image, marks), voxel_grid(image))
-        values = image.values.reshape(said.voxels.shape)
         check_consistent(said)
-        guide, is_loose = first_guide(said, settings)
+
+        def search_from(guide: Shape) -> Shape:
+            nonlocal previous
+            # A warm start would hide from R-hat that the body has moved.
+            previous = None
+            load_kernels()
+            with clock.running():
+                return search(said, guide, image.values.reshape(said.voxels.shape), settings, rng, workers)
+
+        workers.check()
+        prior, costs = set_up(image, said, settings, aids, rng, search_from)
         workers.check()
         load_kernels()
-        if is_loose:
-            with clock.running():
-                guide = search(said, guide, values, settings, rng, workers)
-        prior = Prior.around(said, guide)
-        workers.check()
-        target = make_target(prior, EVIDENCE[settings.evidence](prior, values, settings, rng), settings.length_weight)
-        workers.check()
+        target = make_target(prior, costs, settings.length_weight)
         voxels = Voxels.of(prior)
 
         chains = Chains(target, prior.field.variances, rng.spawn(CHAINS), workers)
         with clock.running():
-            if previous is not None and previous.image is image and not is_loose:
+            if previous is not None and previous.image is image:
                 chains.states = [prior.carry_over(previous.prior, trace[-1]) for trace in previous.coefficients]
                 chains.warm_up(annealing=2, stages=7)
             else:

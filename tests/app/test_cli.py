@@ -2,15 +2,18 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from curvecast import read_image, write_marks
+from curvecast.files.cases import write_case
 from curvecast.files.images import write_image
+from curvecast.tracing import extreme_clicks
 from curvecast_app.cli import main
-from shapes import dice, lumpy_volume, mark
+from shapes import comma, dice, lumpy_volume, mark
 
 SAMPLE = ("sample", "image.nrrd", "--marks", "marks.json", "--out", "out")
 
@@ -48,7 +51,7 @@ def test_sample_writes_results_that_agree_with_each_other(run):
     summary = json.loads(Path("out/summary.json").read_text())
     assert (summary["samples"], summary["seed"]) == (120, 3)
     assert summary["size"]["p50"] == pytest.approx(np.median(masks.sum((2, 3, 4))) * 1.6)
-    assert set(summary["next"][0]) == {"point", "axis"}
+    assert set(summary["next"][0]) == {"point", "axis", "kind", "gain"}
 
 
 def test_a_second_run_leaves_no_samples_of_the_first(run):
@@ -98,3 +101,31 @@ def test_sampling_never_loads_qt(run):
     code = "import sys; from curvecast_app.cli import main; sys.modules['PySide6'] = None; main()"
     done = subprocess.run([sys.executable, "-c", code, *SAMPLE], capture_output=True, text=True, env=os.environ)
     assert done.returncode == 0, done.stderr
+
+
+def test_learn_makes_a_model_that_sample_takes(run):
+    for seed in range(2):
+        write_case(*comma(seed), f"cases/{seed}")
+    assert run("learn", "cases", "--out", "comma.model")[:2] == (0, "Learned from 2 cases. The model is comma.model\n")
+    image, truth = comma(9)
+    write_case(image, truth, "new")
+    write_marks(extreme_clicks(image, truth), "marks.json")
+    assert run("sample", "new/image.nii.gz", *SAMPLE[2:], "--model", "comma.model")[0] == 0
+    assert json.loads(run("compare", "out", "new/label.nii.gz", "--json")[1])["dice"] > 0.9
+
+
+def test_learn_names_the_case_at_fault_and_spares_other_files(run):
+    image, truth = comma(0)
+    write_case(image, 0 * truth.astype("u1"), "blank")
+    assert "label.nii.gz: the mask is empty" in run("learn", "blank", "--out", "m.model")[2]
+    Path("blank/label.nii.gz").unlink()
+    assert "holds one file named label.*" in run("learn", "blank", "--out", "m.model")[2]
+    assert "image.nrrd: this exists and is no model" in run("learn", "blank", "--out", "image.nrrd")[2]
+
+
+def test_a_label_of_another_tools_mask_is_enough_to_start_from(run):
+    image, truth, _ = lumpy_volume()
+    write_image(replace(image, values=np.where(truth, 10, 49).astype("u1")), "labels.nrrd")
+    assert run("sample", "image.nrrd", "--guide", "labels.nrrd", "--label", "10", "--out", "out")[0] == 0
+    assert json.loads(run("compare", "out/mask.nii.gz", "labels.nrrd", "--label", "10", "--json")[1])["dice"] > 0.96
+    assert "no voxel has the label 7" in run("compare", "out", "labels.nrrd", "--label", "7")[2]

@@ -13,7 +13,7 @@ def flat_prior():
 
 def solid_prior():
     image, _, marks = lumpy_volume()
-    return prior_of(image, [marks[0], mark("inside", (24, 22, 31)), mark("outside", (24, 22, 6))])
+    return prior_of(image, [marks[0], mark("inside", (24, 22, 34)), mark("outside", (24, 22, 10))])
 
 
 @pytest.fixture(scope="module", params=[flat_prior, solid_prior])
@@ -35,7 +35,7 @@ def test_gradient_agrees_with_finite_differences(prior, term):
     costs = rng.normal(size=prior.grid.shape) * (term == "cost")
     target = make_target(prior, costs, length_weight=0.5 * (term == "length"))
     target = target if term == "walls" else without_walls(target)
-    state = max((coefficients(prior, seed) for seed in range(8)), key=lambda each: abs(energy(target, each)[0]))
+    state = max((2 * coefficients(prior, seed) for seed in range(8)), key=lambda each: abs(energy(target, each)[0]))
     gradient, step = energy(target, state)[1], np.float32(2e-3)
     assert np.abs(gradient).max() > 0
     for k in range(8):

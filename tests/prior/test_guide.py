@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage
 
 from curvecast import InputError, sample
-from curvecast.experiments.phantoms import outlines
+from curvecast.tracing import outlines
 from shapes import arc, dice, ellipse, lumpy_volume, mark, picture, three_planes
 
 

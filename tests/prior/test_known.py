@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from curvecast import Image, sample
-from curvecast.experiments.phantoms import outlines
+from curvecast.tracing import outlines
 from shapes import all_masks, arc, at_height, dice, ellipse, lumpy_volume, mark, picture, three_planes
 
 DISC = ellipse((160, 160), (80, 80), (45, 45))

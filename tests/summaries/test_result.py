@@ -3,7 +3,7 @@ import pytest
 
 from curvecast import InputError, sample
 from curvecast.summaries import tally
-from shapes import all_masks, arc, ellipse, lumpy_volume, mark, picture
+from shapes import all_masks, arc, lumpy_volume, mark, picture
 
 
 @pytest.fixture(scope="module")
@@ -43,12 +43,6 @@ def test_with_no_evidence_the_most_likely_sample_is_near_the_median():
     result = sample(image, marks[:1], samples=200, keep_samples=True, evidence="none")
     distances = (all_masks(result) ^ result.median()).sum((1, 2, 3))
     assert (result.most_likely(1)[0] ^ result.median()).sum() < np.percentile(distances, 10)
-
-
-def test_doubt_is_greatest_where_nothing_is_marked():
-    image = picture(ellipse((100, 100), (50, 50), (25, 25)))
-    result = sample(image, [mark("stroke", arc((50, 50), 25, 45, 315))], evidence="none")
-    assert np.hypot(*np.subtract(result.next[0].point, (75, 50))) < 10
 
 
 def test_a_long_run_keeps_a_bounded_trace_and_counts_every_sample(monkeypatch):

@@ -103,8 +103,11 @@ class Board(QWidget):
             view.canvas.bring_into_sight()
 
     def frame_marks(self) -> None:
-        """Zoom to the marks, with room round them."""
+        """Zoom to the marks and any imported mask, with room round them."""
         marks = [each.indices for each in self._document.located if each.mark.kind != "empty"]
+        if given := self._document.aids.guide or self._document.aids.probability:
+            held = np.argwhere(given.values > 0.5)[::97]
+            marks.append(self._document.image.to_indices(given.to_physical(held)))
         if not marks:
             return
         points, image = np.vstack(marks), self._document.image

@@ -55,7 +55,7 @@ class PosteriorLayer:
         frame, result, rings = self.frame, snapshot.result, []
         for number in self.numbers:
             number.hide()
-        for rank, place in enumerate(result.next if result and viewing.shows("doubt") else []):
+        for rank, place in enumerate(snapshot.places if viewing.shows("doubt") else []):
             assert result is not None
             indices, radius = frame.image.to_indices(place.point), RING * result.prior.guide.size
             offset = np.delete((indices - viewing.voxel) * frame.image.array_spacing, frame.axes)

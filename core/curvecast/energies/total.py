@@ -27,7 +27,7 @@ def make_target(prior: Prior, costs: np.ndarray, length_weight: float = 0.0) -> 
     """`costs` is a cost image on the prior's grid."""
     band = prior.band & (bool(length_weight) or bool(costs.any()))
     return Target(
-        make_band(prior.field, prior.grid, band),
+        make_band(prior.field, prior.grid, band)._replace(modes=prior.field.modes[: prior.field.seen]),
         prior.level[band],
         1 / prior.edge[band],
         costs[band].astype(np.float32),
@@ -53,6 +53,8 @@ def energy(target: Target, coefficients: np.ndarray) -> tuple[float, np.ndarray]
 
     for cell in range(count):
         pull[cell] *= slope[cell]
-    gradient = analyse(target.band, pull)
+    gradient = np.zeros_like(coefficients)
+    for mode, force in enumerate(analyse(target.band, pull)):
+        gradient[mode] = force
     total += wall_energy(target.walls, coefficients, gradient)
     return total, gradient

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import ndimage
-from skimage.measure import find_contours
 
 from curvecast.image import Image
 from curvecast.marks import Mark
 from curvecast.settings import Settings
+from curvecast.tracing import central_outlines
 
 
 @dataclass(frozen=True)
@@ -18,15 +18,6 @@ class Phantom:
     truth: np.ndarray
     marks: list[Mark]
     settings: Settings = field(default_factory=Settings)
-
-
-def outlines(image: Image, region: np.ndarray, axis: int | None = None, index: int = 0) -> list[Mark]:
-    """The outlines of a mask on one slice across an array axis, or of a whole 2D mask."""
-    plane = region if axis is None else region.take(index, axis)
-    contours = [contour[:-1] - 1 for contour in find_contours(np.pad(plane, 1), 0.5)]
-    if axis is not None:
-        contours = [np.insert(contour, axis, index, axis=1) for contour in contours]
-    return [Mark(kind="outline", points=image.to_physical(contour).tolist()) for contour in contours]
 
 
 def prostate(seed: int = 0) -> Phantom:
@@ -57,8 +48,7 @@ def prostate(seed: int = 0) -> Phantom:
     values = ndimage.gaussian_filter(values, (0.45, 0.9, 0.9)) * (1 + 0.004 * y) + rng.normal(0, 16, shape)
 
     image = Image.from_array(values.astype(np.float32), spacing[::-1])
-    middle = np.rint(ndimage.center_of_mass(truth)).astype(int)
-    return Phantom(image, truth, [mark for axis in range(3) for mark in outlines(image, truth, axis, middle[axis])])
+    return Phantom(image, truth, central_outlines(image, truth))
 
 
 def noisy(seed: int = 0) -> Phantom:

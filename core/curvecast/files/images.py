@@ -4,6 +4,7 @@ import gzip
 import math
 import os
 import zlib
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ import SimpleITK as sitk
 from curvecast.errors import InputError
 from curvecast.files.access import PathLike, naming, replacing
 from curvecast.image import Image
+from curvecast.masks import select
 
 MOST_VOXELS = 1_000_000_000
 SUFFIXES = (".nii", ".nii.gz", ".nrrd", ".nhdr", ".mha", ".mhd", ".png", ".tif", ".tiff")
@@ -43,6 +45,13 @@ def read_image(path: PathLike) -> Image:
         if values.ndim > image.GetDimension():
             values = values[..., :3] @ LUMINANCE if values.shape[-1] >= 3 else values[..., 0]
         return Image(values, image.GetSpacing(), image.GetOrigin(), image.GetDirection())
+
+
+def read_mask(path: PathLike, labels: Collection[int] = ()) -> Image:
+    """The voxels of a label image that have one of `labels` or, by default, any but 0. Raises `InputError`."""
+    image = read_image(path)
+    with naming(path):
+        return select(image, labels)
 
 
 def write_image(image: Image, path: PathLike) -> None:

@@ -40,7 +40,7 @@ def make_band(field: Field, grid: Grid, chosen: np.ndarray) -> Band:
 def synthesise(band: Band, coefficients: np.ndarray, values: np.ndarray) -> None:
     """Write the field at the band's cells into `values`."""
     amplitudes = np.zeros(band.slabs.shape[1] * band.rows.shape[1] * band.columns.shape[1], np.float32)
-    for n, amplitude in enumerate(np.dot(coefficients, band.modes)):
+    for n, amplitude in enumerate(np.dot(coefficients[: len(band.modes)], band.modes)):
         amplitudes[band.waves[n]] = amplitude
     by_slab = np.dot(band.slabs, amplitudes.reshape((band.slabs.shape[1], -1)))
     by_slab = by_slab.reshape((-1, band.rows.shape[1], band.columns.shape[1]))

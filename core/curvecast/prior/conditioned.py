@@ -6,14 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from curvecast.grid import Grid
-from curvecast.prior.field import Cosines, Field, Scales
+from curvecast.grid import Grid, thin_to
+from curvecast.prior.field import Cosines, Field
+from curvecast.prior.scales import Scales
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
 
 BAND_REACHES = 4.0
 """The band's half-width. Beyond it a cell keeps the guide's side, and that is part of the prior."""
-CELLS_PER_HALF_WAVE = 2.25
+CELLS_PER_HALF_WAVE = 2.6
+MOST_PROBES = 700
 MOST_CELLS = 120_000
 
 
@@ -29,15 +31,15 @@ class Prior:
     grid: Grid
 
     @classmethod
-    def around(cls, said: Statements, guide: Shape, looseness: float = 1.0) -> Self:
-        """`looseness` multiplies the reach."""
-        scales = Scales.of(said, guide, looseness)
+    def around(cls, said: Statements, guide: Shape, looseness: float = 1.0, has_hand: bool = False) -> Self:
+        """`looseness` multiplies the reach. `has_hand` makes the boundary an expert's line, not an exact model's."""
+        scales = Scales.of(said, guide, looseness, has_hand)
         body = np.vstack([guide.surface, guide.grid.positions(guide.distance < 0), said.body])
-        cosines = Cosines.over(said.voxels.around(np.vstack([guide.surface, said.pins.points]), scales.reach), scales)
+        cosines = Cosines.over(said.room.around(np.vstack([guide.surface, said.pins.points]), scales.reach), scales)
         field = Field.conditioned(cosines, scales, said.pins, guide.surface)
         step = cosines.finest / CELLS_PER_HALF_WAVE
         margins = BAND_REACHES * np.linalg.norm(field.at_nodes, axis=1, keepdims=True)
-        box = said.voxels.around(np.vstack([body, field.nodes - margins, field.nodes + margins]), step)
+        box = said.room.around(np.vstack([body, field.nodes - margins, field.nodes + margins]), step)
         return cls(said, guide, scales, field, box, box.coarsened(step, MOST_CELLS))
 
     def crop(self, values: np.ndarray) -> np.ndarray:
@@ -60,6 +62,12 @@ class Prior:
         return (wanted.clip(-limit, limit) @ modes / (squares + squares.mean() / 10)).astype(np.float32)
 
     @cached_property
+    def probes(self) -> tuple[np.ndarray, np.ndarray]:
+        """Positions spread evenly over the guide's surface, and each mode's displacement there."""
+        points = self.guide.surface[thin_to(self.guide.surface, self.scales.finest / 3, MOST_PROBES)]
+        return points, self.field.at(points)
+
+    @cached_property
     def level(self) -> np.ndarray:
         """The guide on `grid`."""
         return self.guide.at(self.grid.positions()).reshape(self.grid.shape).astype(np.float32)
@@ -71,9 +79,10 @@ class Prior:
 
     @cached_property
     def edge(self) -> np.ndarray:
-        """Half the distance over which a cell of `grid` goes from covered to uncovered: its extent across the guide."""
+        """Half the distance over which a cell of `grid` goes from covered to uncovered."""
         normals = self.guide.normals(self.grid.positions()).reshape(*self.grid.shape, -1)
-        return np.maximum(np.linalg.norm(normals * self.grid.step, axis=-1), self.grid.step.min()).astype(np.float32)
+        extents = np.maximum(np.linalg.norm(normals * self.grid.step, axis=-1), self.grid.step.min())
+        return (0.75 * extents).astype(np.float32)
 
     @cached_property
     def band(self) -> np.ndarray:

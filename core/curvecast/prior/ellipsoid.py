@@ -33,11 +33,13 @@ class Ellipsoid:
         """A quadratic that is 0 on the surface, with a slope of about 1 there."""
         return self.size / 2 * ((((positions - self.centre) @ self.shrink) ** 2).sum(1) - 1)
 
-    def distance(self, positions: np.ndarray) -> np.ndarray:
-        """Nearly the signed distance, with a slope of 1 on the surface."""
+    def distance(self, positions: np.ndarray, within: np.ndarray | float = 1.0) -> np.ndarray:
+        """Nearly the signed distance. `within` weighs the axes along which it is measured, for each position."""
         scaled = (positions - self.centre) @ self.shrink
         radius = np.linalg.norm(scaled, axis=1) + 1e-9
-        return (radius - 1) * radius / (np.linalg.norm(scaled @ self.shrink, axis=1) + 1e-9 * self.shrink.max())
+        return (
+            (radius - 1) * radius / (np.linalg.norm(scaled @ self.shrink * within, axis=1) + 1e-9 * self.shrink.max())
+        )
 
 
 def fit_ellipsoid(said: Statements) -> Ellipsoid:
@@ -47,16 +49,15 @@ def fit_ellipsoid(said: Statements) -> Ellipsoid:
     inner = seeds.points[seeds.signs < 0]
     centre = inner.mean(0) if len(inner) else (body.min(0) + body.max(0)) / 2
     points = np.vstack([said.clicks.points, *(trace.points for trace in said.traces)])
-    points = points[thin(points, size / 6)]
+    # A trace is missed within its plane. Otherwise a huge ellipsoid that only grazes the plane would suit any outline.
+    planes = [np.where(trace.normals.any(0), 1, 0.3) * np.ones_like(trace.points) for trace in said.traces]
+    kept = thin(points, size / 6)
+    points, within = points[kept], np.vstack([np.ones_like(said.clicks.points), *planes])[kept]
     if len(points):
         size = max(size, np.linalg.norm(points - centre, axis=1).mean())
-    sides = said.plane_sides(said.voxels.around(body, size).coarsened(size / 3))
+    sides = said.plane_sides(said.room.around(body, size).coarsened(size / 3))
     known, signs = np.vstack([seeds.points, sides.points]), np.r_[seeds.signs, sides.signs]
     margins = np.r_[np.full(len(seeds.signs), 0.15 * size), np.zeros(len(sides.signs))]
-    # Clicks that each lie farthest in one direction were most likely meant as the body's extremes.
-    extremes = {*body.argmin(0), *body.argmax(0)}
-    boxed = not said.traces and len(extremes) >= 2 * ndim - 1 and len(points) >= 2 * ndim
-    box = np.array([body.min(0), body.max(0)])
     upper = np.triu_indices(ndim)
     # Many points along a few curves say little more than a dozen would.
     error = 0.05 * size * np.sqrt(max(1, len(points) / 12))
@@ -72,8 +73,7 @@ def fit_ellipsoid(said: Statements) -> Ellipsoid:
         growth = np.trace(stretch) / ndim
         wrong_side = np.maximum(0, margins - signs * ellipsoid.distance(known))
         unround = (stretch - growth * np.eye(ndim)).ravel() / ROUNDNESS
-        outgrown = boxed * 4 * (ellipsoid.corners - box).ravel()
-        lengths = np.r_[ellipsoid.distance(points), wrong_side, outgrown]
+        lengths = np.r_[ellipsoid.distance(points, within), wrong_side]
         return np.r_[lengths / error, unround, 2 * growth, 2 * parameters[:ndim]]
 
     fit = optimize.least_squares(misfit, np.zeros(ndim + len(upper[0])), method="lm", ftol=1e-4, xtol=1e-4)

@@ -2,6 +2,9 @@
 
 It lives on a separable cosine basis with a Matérn 3/2 spectrum. Conditioning, and the principal modes of what is
 left on the guide's surface, reduce it to a few hundred coefficients whose prior is the standard normal.
+
+An expert's line is not the one that the image suggests: it is rough at a small scale, and drawn wide or tight as a
+whole. No amount of evidence removes that, so it has modes of its own, which the marks constrain and the image does not.
 """
 
 from dataclasses import dataclass
@@ -12,43 +15,19 @@ import numpy as np
 from scipy import linalg
 
 from curvecast.grid import Grid, thin_to
-from curvecast.prior.shape import Shape
-from curvecast.prior.statements import Pins, Statements
+from curvecast.prior.scales import Scales
+from curvecast.prior.statements import Pins
 
-LENGTH = 1.3
-"""The correlation length, in radii of the body."""
-REACH = {2: 0.28, 3: 0.35}
-"""Far from any mark, in correlation lengths, by the number of axes."""
-HALF_WAVES = {2: 8, 3: 6}
-"""Of the finest wave, in a correlation length."""
+ROUGH_LENGTH = 0.25
+"""The correlation length of the expert's hand, as a share of the field's."""
+GENEROSITY = 0.2
+"""The standard deviation, in reaches, by which an expert draws the whole line wide or tight."""
 MOST_WAVES = 3_000
 MOST_PINS = 700
 MOST_NODES = 450
 MOST_MODES = 256
 KEPT_VARIANCE = {2: 0.9998, 3: 0.995}
 """By the number of axes. A surface has many more modes than a curve, and each costs time."""
-
-
-@dataclass(frozen=True)
-class Scales:
-    """In physical units: the reach far from any mark, the correlation length, and the shortest half-wave."""
-
-    reach: float
-    length: float
-    finest: float
-
-    @classmethod
-    def of(cls, said: Statements, guide: Shape, looseness: float = 1.0) -> Self:
-        length = LENGTH * guide.size
-        if guide.grid.ndim == 2:
-            # A long, closely picked boundary has detail on the scale of the picks, not of the whole body.
-            widest_gap = said.distance_to_pins(guide.surface).max()
-            length = min(length, max(2 * widest_gap, length / 4))
-        length = max(length, 3 * said.voxels.step.min())
-        loosest = said.pins.tolerances.max(initial=0)
-        return cls(
-            max(looseness * REACH[guide.grid.ndim] * length, loosest), length, length / HALF_WAVES[guide.grid.ndim]
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,12 +64,12 @@ class Cosines:
             np.multiply, (self.along(axis, positions[:, axis])[:, order] for axis, order in enumerate(orders))
         )
 
-    def spectrum(self, scales: Scales) -> np.ndarray:
+    def spectrum(self, reach: float, length: float) -> np.ndarray:
         """The prior standard deviation of each wave."""
         numbers = self._numbers[self.waves]
-        power = (3 / scales.length**2 + (numbers**2).sum(1)) ** -(1.5 + len(self.counts) / 2)
+        power = (3 / length**2 + (numbers**2).sum(1)) ** -(1.5 + len(self.counts) / 2)
         power *= 2.0 ** np.count_nonzero(numbers, axis=1)
-        return scales.reach * np.sqrt(power / (power * 0.5 ** np.count_nonzero(numbers, axis=1)).sum())
+        return reach * np.sqrt(power / (power * 0.5 ** np.count_nonzero(numbers, axis=1)).sum())
 
     @cached_property
     def _numbers(self) -> np.ndarray:
@@ -102,31 +81,33 @@ class Cosines:
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """`coefficients @ modes` gives the waves' amplitudes. `modes` is (coefficients, waves), the largest first."""
+    """`coefficients @ modes` gives the waves' amplitudes. `modes` is (coefficients, waves)."""
 
     cosines: Cosines
     modes: np.ndarray
     nodes: np.ndarray
     """Positions on the guide's surface, over which the modes are orthogonal."""
+    seen: int
+    """The image judges this many of the modes. The rest are the expert's hand."""
 
     @classmethod
     def conditioned(cls, cosines: Cosines, scales: Scales, pins: Pins, surface: np.ndarray) -> Self:
-        spectrum = cosines.spectrum(scales)
         nodes = surface[thin_to(surface, cosines.finest / 2, MOST_NODES)]
-        kept = thin_to(pins.points, cosines.finest / 2, MOST_PINS)
-        at_nodes, at_pins = cosines.at(nodes) * spectrum, cosines.at(pins.points[kept]) * spectrum
-        # An exact pin is left the little that the waves cannot resolve; the image's own grid takes that out.
-        noise = pins.tolerances[kept] ** 2 + (0.2 * scales.reach * (cosines.finest / scales.length) ** 1.5) ** 2
-        shared = at_pins @ at_nodes.T
-        gain = np.linalg.solve(at_pins @ at_pins.T + np.diag(noise), shared)
-        variances, vectors = linalg.eigh(at_nodes @ at_nodes.T - shared.T @ gain, driver="evd", check_finite=False)
-        variances, vectors = variances[::-1], vectors[:, ::-1]
-        count = min(
-            MOST_MODES, np.searchsorted(variances.cumsum(), KEPT_VARIANCE[len(cosines.counts)] * variances.sum()) + 1
-        )
-        whiten = (vectors[:, :count] / np.sqrt(variances[:count])).T
-        modes = (whiten @ at_nodes - (whiten @ gain.T) @ at_pins) * spectrum
-        return cls(cosines, modes.astype(np.float32), nodes)
+        pins = Pins(*(part[thin_to(pins.points, cosines.finest / 2, MOST_PINS)] for part in pins))
+        at_nodes, at_pins = cosines.at(nodes), cosines.at(pins.points)
+
+        def modes_of(reach: float, length: float, kept: float) -> np.ndarray:
+            # An exact pin is left the little that the waves cannot resolve; the image's own grid takes that out.
+            noise = np.hypot(pins.tolerances, 0.2 * reach * (cosines.finest / length) ** 1.5)
+            spectrum = cosines.spectrum(reach, length)
+            return _principal_modes(at_nodes * spectrum, at_pins * spectrum, noise, kept) * spectrum
+
+        modes = seen = modes_of(scales.reach, scales.length, KEPT_VARIANCE[len(cosines.counts)])
+        if scales.roughness:
+            moves = at_nodes @ seen.T
+            generous = GENEROSITY * np.linalg.norm(moves, axis=1) @ moves / (moves**2).sum(0)
+            modes = np.vstack([seen, generous @ seen, modes_of(scales.roughness, ROUGH_LENGTH * scales.length, 0.97)])
+        return cls(cosines, modes.astype(np.float32), nodes, len(seen))
 
     def at(self, positions: np.ndarray) -> np.ndarray:
         """Each mode's displacement at positions (n, ndim), as (n, coefficients)."""
@@ -138,8 +119,8 @@ class Field:
 
     @property
     def variances(self) -> np.ndarray:
-        """Each mode's mean squared displacement of the surface."""
-        return (self.at_nodes**2).mean(0)
+        """Each mode's mean squared displacement of the surface that the image judges."""
+        return (self.at_nodes**2).mean(0) * (np.arange(len(self.modes)) < self.seen)
 
     def on(self, grid: Grid, amplitudes: np.ndarray) -> np.ndarray:
         """Sums of waves with amplitudes (n, waves), as (n, *grid.shape)."""
@@ -153,3 +134,14 @@ class Field:
         """The field's standard deviation in each cell."""
         blocks = (self.on(grid, modes) for modes in np.array_split(self.modes, len(self.modes) // 32 + 1))
         return np.sqrt(sum(np.einsum("i...,i...->...", block, block) for block in blocks))
+
+
+def _principal_modes(at_nodes: np.ndarray, at_pins: np.ndarray, noise: np.ndarray, kept: float) -> np.ndarray:
+    """Of standard normal amplitudes, given zeros at the pins: the modes (n, waves) with a share of the variance."""
+    shared = at_pins @ at_nodes.T
+    gain = np.linalg.solve(at_pins @ at_pins.T + np.diag(noise**2), shared)
+    variances, vectors = linalg.eigh(at_nodes @ at_nodes.T - shared.T @ gain, driver="evd", check_finite=False)
+    variances, vectors = variances[::-1], vectors[:, ::-1]
+    count = min(MOST_MODES, np.searchsorted(variances.cumsum(), kept * variances.sum()) + 1)
+    whiten = (vectors[:, :count] / np.sqrt(variances[:count])).T
+    return whiten @ at_nodes - (whiten @ gain.T) @ at_pins

@@ -15,6 +15,7 @@ from scipy.spatial import KDTree
 from curvecast.errors import MarkError
 from curvecast.grid import Grid, thin_to
 from curvecast.prior.ellipsoid import fit_ellipsoid
+from curvecast.prior.extremes import body_between, extremes_of
 from curvecast.prior.kriging import Kriging
 from curvecast.prior.pieces import split_pieces
 from curvecast.prior.sections import fill_polygons
@@ -48,13 +49,16 @@ class FirstShape:
 
 def fit_guide(said: Statements, start: Shape | None = None) -> Shape:
     """`start` takes the place of the ellipsoids as the first shape."""
-    start = _enclosed(said) if start is None else start
+    start = start or _enclosed(said) or _between_extremes(said)
     first = _ellipsoids(said) if start is None else _bendable(said, start)
-    grid = _grid_for(said.voxels, np.vstack([said.body, first.span]), first.size)
-    anchors = _join(_on_boundary(said, first.size, along_picks=start is None), _beside_outlines(said, first.size))
+    grid = _grid_for(said.room, np.vstack([said.body, first.span]), first.size)
+    anchors = _join(
+        _on_boundary(said, first.size, along_picks=start is None or not said.encloses_area),
+        _beside_outlines(said, first.size),
+    )
     sides = _wanted_sides(said, grid, first.size)
     for _ in range(6):
-        level_set = _bend(first, anchors)
+        level_set = _bend(first, anchors, said.voxels)
         shortfall = np.abs(sides.values) / 2 - np.sign(sides.values) * level_set(sides.points)
         worst = np.argsort(-shortfall)[: np.count_nonzero(shortfall > 0)]
         if not len(worst):
@@ -71,20 +75,35 @@ def fit_guide(said: Statements, start: Shape | None = None) -> Shape:
     return guide
 
 
+def shape_of(level_set: LevelSet, span: np.ndarray, size: float, said: Statements) -> Shape:
+    """A level set as a shape to start from, on a grid that covers `span`."""
+    grid = _grid_for(said.room, span, size)
+    return Shape.from_level_set(grid, _on_grid(level_set, grid))
+
+
 def _grid_for(voxels: Grid, span: np.ndarray, size: float) -> Grid:
     return voxels.around(span, size).coarsened(size / (10 if voxels.ndim == 3 else 60), MOST_CELLS)
 
 
 def _ellipsoids(said: Statements) -> FirstShape:
     ellipsoids = [fit_ellipsoid(piece) for piece in split_pieces(said)]
-    # Outlines on several planes give the shape better than an ellipsoid does, so it then has less of a say.
-    say = 0.45 if sum(not section.is_empty for section in said.sections) > 1 and len(ellipsoids) == 1 else 1.0
     size = max(ellipsoid.size for ellipsoid in ellipsoids)
+    # Outlines on several planes give the shape better than an ellipsoid does, so it then has less of a say.
+    directions = {tuple(section.marks[0].across) for section in said.outlined}
+    say = 1.0 if len(said.outlined) < 2 or len(ellipsoids) > 1 else 0.1 if len(directions) > 1 else 0.3
 
     def level_set(points: np.ndarray) -> np.ndarray:
-        return say * np.min([ellipsoid.bowl(points) for ellipsoid in ellipsoids], axis=0)
+        return say * np.min([ellipsoid.bowl(points) for ellipsoid in ellipsoids], axis=0) + (1 - say) * 0.3 * size
 
-    return FirstShape(level_set, np.vstack([ellipsoid.corners for ellipsoid in ellipsoids]), size, 3 * size)
+    return FirstShape(level_set, np.vstack([ellipsoid.corners for ellipsoid in ellipsoids]), size, 2 * size)
+
+
+def _between_extremes(said: Statements) -> Shape | None:
+    if (extremes := extremes_of(said)) is None:
+        return None
+    size = np.ptp(said.body, axis=0).prod() ** (1 / said.voxels.ndim) / 2
+    level_set = body_between(extremes)
+    return shape_of(lambda points: size * level_set(points), said.body, size, said)
 
 
 def _bendable(said: Statements, shape: Shape) -> FirstShape:
@@ -109,7 +128,7 @@ def _enclosed(said: Statements) -> Shape | None:
     points = np.vstack([trace.points for trace in curves])
     cells = whole.positions(inside ^ flip)
     size = max(np.sqrt(len(cells) * whole.cell_size / np.pi), 2 * whole.step.min())
-    grid = _grid_for(said.voxels, np.vstack([points, cells]), size)
+    grid = _grid_for(said.room, np.vstack([points, cells]), size)
     limit = 3 * grid.step.max()
     distance = np.minimum(KDTree(points).query(grid.positions(), distance_upper_bound=limit)[0], limit)
     signs = np.where(fill_polygons(polygons, [0, 1], grid) ^ flip, -1, 1)
@@ -138,7 +157,7 @@ def _beside_outlines(said: Statements, size: float) -> Anchors:
             errors = np.hypot(mark.tolerance + 0.015 * size, _rounding(normals[::stride], said.voxels))
             for side in (-1, 1):
                 beside = points[::stride] + side * 0.1 * size * normals[::stride]
-                values = section.nearest(beside)[0] * np.where(section.contains(beside), -1, 1)
+                values = section.nearest(beside)[0] * np.where(section.contains(beside), -1.1, 1)
                 parts.append(Anchors(beside, values, errors))
     return _join(*parts)
 
@@ -157,11 +176,13 @@ def _wanted_sides(said: Statements, grid: Grid, size: float) -> Anchors:
     return Anchors(np.vstack([seeds.points, planes.points]), values, errors)
 
 
-def _bend(first: FirstShape, anchors: Anchors) -> LevelSet:
+def _bend(first: FirstShape, anchors: Anchors, voxels: Grid) -> LevelSet:
     if not len(anchors.points):
         return first.level_set
     noise = np.hypot(anchors.errors, 0.002 * first.stiffness) / (0.8 * first.stiffness)
-    kriging = Kriging(anchors.points, noise, first.stiffness)
+    thickest = int(voxels.step.argmax())
+    is_thick = voxels.ndim == 3 and voxels.step[thickest] > 1.5 * np.median(voxels.step)
+    kriging = Kriging(anchors.points, noise, first.stiffness, (thickest, voxels.step[thickest]) if is_thick else None)
     weights = kriging.weights(anchors.values - first.level_set(anchors.points))
     return lambda points: first.level_set(points) + kriging.predict(weights, points)
 

@@ -25,8 +25,6 @@ def known_sides(said: Statements, guide: Shape, grid: Grid) -> np.ndarray:
     owners = np.full(grid.shape, -1, np.int16)
     for number in range(len(said.sections)):
         _paint_section(known, owners, said.sections, number, grid)
-    for section in said.sections:
-        _clear_beyond(known, section, said, grid)
     exact = (said.seeds.tolerances == 0) & grid.holds(said.seeds.points)
     known[grid.nearest(said.seeds.points[exact])] = said.seeds.signs[exact]
     return known
@@ -70,14 +68,3 @@ def _paint_section(known: np.ndarray, owners: np.ndarray, sections: list[Section
         these = disputed & (owners[where] == rival)
         wins[these] = section.certainty(positions[these]) > sections[rival].certainty(positions[these])
     known[where][wins], owners[where][wins] = sides[wins], number
-
-
-def _clear_beyond(known: np.ndarray, section: Section, said: Statements, grid: Grid) -> None:
-    """An empty plane ends the body: with no mark of it on the far side, nothing is there either."""
-    if not section.is_empty or section.plane is None or section.marks[0].tolerance or not len(said.body):
-        return
-    axis, step = section.plane.axis, grid.step[section.plane.axis]
-    plane = section.plane.slice * step
-    for direction in (-1, 1):
-        if (direction * (said.body[:, axis] - plane) < step / 2).all():
-            np.moveaxis(known, axis, 0)[direction * (grid.axes[axis] - plane) > step / 2] = 1

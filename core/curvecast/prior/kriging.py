@@ -6,29 +6,40 @@ import numpy as np
 from scipy import linalg
 from scipy.spatial.distance import cdist
 
-ROUGHNESS = 0.05
+ROUGHNESS = 0.02
 """The share of Matérn 1/2 in the covariance, which lets the guide turn more tightly at a trace."""
+SLICE_SHARE = 0.07
+"""The standard deviation of what each thick slice has to itself, as a share of the whole."""
 BLOCK = 2**16
 """Covariances made at a time, so that they stay in the cache."""
 
 
-def covariance(first: np.ndarray, second: np.ndarray, length: float) -> np.ndarray:
-    distances = cdist(first, second) * (np.sqrt(3) / length)
-    return (1 + (1 - ROUGHNESS) * distances) * np.exp(-distances)
-
-
 @dataclass(frozen=True, eq=False)
 class Kriging:
-    """Observations at `points` (n, ndim), whose `noise` is a share of the process's standard deviation."""
+    """Observations at `points` (n, ndim), whose `noise` is a share of the process's standard deviation.
+
+    `slices` is the axis and the thickness of thick slices. Each is drawn by itself, so it has a part of its own.
+    """
 
     points: np.ndarray
     noise: np.ndarray
     length: float
+    slices: tuple[int, float] | None = None
+
+    def covariance(self, positions: np.ndarray) -> np.ndarray:
+        distances = cdist(positions, self.points) * (np.sqrt(3) / self.length)
+        fading = np.exp(-distances)
+        total = (1 + (1 - ROUGHNESS) * distances) * fading
+        if self.slices:
+            axis, thickness = self.slices
+            same = np.rint(positions[:, axis, None] / thickness) == np.rint(self.points[:, axis] / thickness)
+            total[same] += SLICE_SHARE**2 * (1 + 2 * distances[same]) * fading[same] ** 2
+        return total
 
     def weights(self, values: np.ndarray) -> np.ndarray:
-        matrix = covariance(self.points, self.points, self.length) + np.diag(self.noise**2 + 1e-9)
+        matrix = self.covariance(self.points) + np.diag(self.noise**2 + 1e-9)
         return linalg.cho_solve(linalg.cho_factor(matrix, check_finite=False), values, check_finite=False)
 
     def predict(self, weights: np.ndarray, positions: np.ndarray) -> np.ndarray:
         blocks = np.array_split(positions, len(positions) * len(self.points) // BLOCK + 1)
-        return np.concatenate([covariance(block, self.points, self.length) @ weights for block in blocks])
+        return np.concatenate([self.covariance(block) @ weights for block in blocks])

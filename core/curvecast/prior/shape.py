@@ -35,11 +35,22 @@ class Shape:
         distance[rim] = near
         return cls(grid, signs * distance, feet[rim])
 
+    @classmethod
+    def from_mask(cls, voxels: Grid, mask: np.ndarray) -> Self:
+        """Without the staircase of its voxels. The mask must hold something."""
+        cells = voxels.positions(mask)
+        size = _radius(len(cells) * voxels.cell_size, voxels.ndim)
+        box = voxels.around(cells, size)
+        grid, inside = box.coarsened(size / (14 if voxels.ndim == 3 else 60), 400_000), mask[voxels.box_of(box)]
+        cover = box.pool(ndimage.gaussian_filter(inside.astype(np.float32), 0.6), grid) / box.pool(
+            np.ones(box.shape), grid
+        )
+        return cls.from_level_set(grid, min(0.5, cover.max() / 2) - cover)
+
     @cached_property
     def size(self) -> float:
         """The radius of a ball, or a disc, as large."""
-        content = max(1, int((self.distance < 0).sum())) * self.grid.cell_size
-        return float((content / (np.pi if self.grid.ndim == 2 else 4 / 3 * np.pi)) ** (1 / self.grid.ndim))
+        return _radius(max(1, int((self.distance < 0).sum())) * self.grid.cell_size, self.grid.ndim)
 
     def at(self, positions: np.ndarray) -> np.ndarray:
         """The signed distance, which goes on growing beyond the grid where the body does not reach its edge."""
@@ -54,3 +65,7 @@ class Shape:
     @cached_property
     def _slopes(self) -> np.ndarray:
         return np.moveaxis(self.grid.gradient(self.grid.blur(self.distance, self.grid.step.min())), -1, 0).copy()
+
+
+def _radius(content: float, ndim: int) -> float:
+    return float((content / (np.pi if ndim == 2 else 4 / 3 * np.pi)) ** (1 / ndim))

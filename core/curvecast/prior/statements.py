@@ -41,6 +41,26 @@ class Statements:
         return sections_of(self.marks, self.voxels)
 
     @cached_property
+    def outlined(self) -> list[Section]:
+        return [section for section in self.sections if not section.is_empty]
+
+    @cached_property
+    def room(self) -> Grid:
+        """The part of the image that the body may occupy. An empty plane with no mark of the body beyond it ends it.
+
+        The plane itself stays in the room, so that the body rounds off before it, unless the slice before is outlined.
+        """
+        step, outlined = self.voxels.step, {section.plane for section in self.outlined}
+        ends = np.array([0 * step, np.subtract(self.voxels.shape, 1)])
+        for mark in self.of_kind("empty") if len(self.body) else []:
+            assert mark.plane is not None
+            axis, index = mark.plane
+            for end, (outward, nearer) in enumerate([(-1, max), (1, min)]):
+                if not mark.tolerance and (outward * (self.body[:, axis] / step[axis] - index) < 0.5).all():
+                    ends[end, axis] = nearer(ends[end, axis], index - outward * ((axis, index - outward) in outlined))
+        return self.voxels.around(ends * step, -1e-6 * step)
+
+    @cached_property
     def traces(self) -> list[Trace]:
         return traces_of(self.marks, self.sections, self.voxels)
 
@@ -52,7 +72,8 @@ class Statements:
     @cached_property
     def pins(self) -> Pins:
         """Every point that is said to be on the boundary, the clicks first."""
-        drawn = [(trace.points, trace.mark.tolerance) for trace in self.traces if trace.mark.kind != "picks"]
+        # A hand that is off stays off for a while, so a trace's many points count for less than as many clicks.
+        drawn = [(trace.points, 2 * trace.mark.tolerance) for trace in self.traces if trace.mark.kind != "picks"]
         return Pins(*map(np.concatenate, zip(self.clicks, self._pins(drawn), strict=True)))
 
     def distance_to_pins(self, positions: np.ndarray) -> np.ndarray:
@@ -74,6 +95,7 @@ class Statements:
             points = section.positions(grid)
             signs = np.where(section.fill(grid).ravel(), -1.0, 1.0)
             clear = section.certainty(points) > 1.5 * grid.step[section.marks[0].across].max()
+            clear &= self.room.holds(points)
             tolerance = section.marks[0].tolerance if section.is_empty else 0.0
             parts.append(Sides(points[clear], signs[clear], np.full(clear.sum(), tolerance)))
         return Sides(*map(np.concatenate, zip(*parts, strict=True)))

@@ -12,6 +12,7 @@ from curvecast.energies.chan_vese import chan_vese_costs, is_two_toned
 from curvecast.energies.total import make_target
 from curvecast.errors import TooFewMarksError
 from curvecast.prior.conditioned import Prior
+from curvecast.prior.extremes import extremes_of
 from curvecast.prior.guide import fit_guide
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
@@ -29,7 +30,8 @@ def first_guide(said: Statements, settings: Settings) -> tuple[Shape, bool]:
     if said.places_a_body:
         guide = fit_guide(said)
         loose = np.mean(said.distance_to_pins(guide.surface) > guide.size) > 0.1
-        if said.of_kind("outline") or said.encloses_area or not (loose and may_search):
+        is_enclosed = said.outlined or said.encloses_area or extremes_of(said) is not None
+        if is_enclosed or not (loose and may_search):
             return guide, False
         if not sketches:
             return guide, True

@@ -10,11 +10,12 @@ import numpy as np
 from curvecast.errors import InputError
 from curvecast.grid import Box
 from curvecast.image import Image
+from curvecast.marks import Kind
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.voxels import Voxels
 from curvecast.settings import Settings
 from curvecast.summaries.diagnostics import ENOUGH_EFFECTIVE, MOST_SAMPLES, Mixing, Status, mixing, status_of
-from curvecast.summaries.doubt import doubtful_places
+from curvecast.summaries.guidance import best_marks
 
 
 class Size(NamedTuple):
@@ -26,10 +27,14 @@ class Size(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A physical point, and the index axis, in SimpleITK's order, across which to trace there."""
+    """Where to mark: a physical point, and the index axis, in SimpleITK's order, across which to look at it."""
 
     point: tuple[float, ...]
     axis: int
+    kind: Kind
+    """`outline` to trace that plane, or `boundary` to click near the point."""
+    gain: float
+    """The share of the present error that the mark is expected to remove, after those listed before it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,11 +134,11 @@ class Result:
     def next(self) -> list[Place]:
         """Where one more mark should help most, best first."""
         image, places = self.image, []
-        for position, axis in doubtful_places(self.prior, self.histogram):
+        for position, axis, kind, gain in best_marks(self.prior, self.histogram, np.concatenate(self.coefficients)):
             index = np.zeros(image.ndim)
             index[image.long_axes] = position / self.voxels.grid.step
             array_axis = image.long_axes[axis] if len(position) == image.ndim else image.values.shape.index(1)
-            places.append(Place(tuple(image.to_physical(index).tolist()), image.other_order(array_axis)))
+            places.append(Place(tuple(image.to_physical(index).tolist()), image.other_order(array_axis), kind, gain))
         return places
 
     def _on_image(self, values: np.ndarray) -> np.ndarray:

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from curvecast_app.launch import apply_theme
 from curvecast_app.window import Window
@@ -23,3 +24,18 @@ def open_window(qtbot, qapp):
         window.sampler.stop()
         window.hide()
         window.deleteLater()
+
+
+@pytest.fixture
+def dialogs(monkeypatch):
+    """Sets the path that file dialogs give and the answer to questions. Returns the list of the questions asked."""
+
+    def dialogs(path, answer=QMessageBox.StandardButton.Ok):
+        asked = []
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
+        monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or answer)
+        return asked
+
+    return dialogs

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from curvecast import read_image, read_marks
 from curvecast.files.images import write_image
@@ -14,21 +14,6 @@ Answer = QMessageBox.StandardButton
 def user(open_window):
     image, _, marks = lumpy_volume()
     return open_window(Document(image, "<b>case</b>", marks))
-
-
-@pytest.fixture
-def dialogs(monkeypatch):
-    """Sets the path that file dialogs give and the answer to questions. Returns the list of the questions asked."""
-
-    def dialogs(path, answer=Answer.Ok):
-        asked = []
-        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
-        for name in ("getOpenFileName", "getSaveFileName"):
-            monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
-        monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or answer)
-        return asked
-
-    return dialogs
 
 
 def test_export_writes_what_is_shown_and_the_marks(user, dialogs, tmp_path):

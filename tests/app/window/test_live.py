@@ -39,6 +39,18 @@ def test_overlays_show_in_every_view_and_g_hides_them(user):
     assert max(map(coloured_pixels, canvases)) == 0
 
 
+def test_n_goes_to_each_place_in_its_view_with_its_tool(user):
+    result = user.wait_for()
+    user.press("9")
+    for place in result.next:
+        user.press("N")
+        canvas = user.canvas()
+        assert canvas.frame.slicing.across == 2 - place.axis
+        assert canvas.viewing.voxel == pytest.approx(result.image.to_indices(place.point))
+        assert canvas.drawing.tool.kind == place.kind
+    assert {place.kind for place in result.next} == {"outline", "boundary"}
+
+
 def test_n_goes_to_the_doubt_and_a_click_there_settles_it(user):
     before = user.wait_for()
     user.press("N")

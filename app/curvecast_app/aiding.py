@@ -1,0 +1,103 @@
+"""The window's ways to a better start: a learned model, another tool's mask, and a probability map."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QProgressDialog, QWidget
+
+import curvecast
+from curvecast.files.aids import read_guide, read_probability
+from curvecast.masks import is_label_image
+from curvecast_app.dialogs import IMAGE_FILTER, CancelledError, Dialogs
+from curvecast_app.document import Document
+
+MODEL_FILTER = "Models (*.model);;All files (*)"
+ALL_LABELS = "All labels"
+
+
+class Aiding:
+    """Each method returns what to tell the user, or None if they cancelled or were shown an error."""
+
+    def __init__(self, window: QWidget, dialogs: Dialogs) -> None:
+        self._window, self._dialogs = window, dialogs
+
+    def use_model(self, document: Document) -> str | None:
+        path = self._dialogs.file_to_open("Use a model", MODEL_FILTER)
+        if not path or not (model := self._dialogs.attempt(lambda: curvecast.read_model(path))):
+            return None
+        document.set_aids(replace(document.aids, model=model))
+        return f"Using the model {path.name}, here and on the images that you open next"
+
+    def use_mask(self, document: Document) -> str | None:
+        path = self._dialogs.file_to_open("Start from a mask", IMAGE_FILTER)
+        if not path or (values := self._dialogs.attempt(lambda: _labels_in(path))) is None:
+            return None
+        choice = ALL_LABELS
+        if len(values) > 1:
+            choices = [ALL_LABELS, *values]
+            choice, is_chosen = QInputDialog.getItem(self._window, "curvecast", "Start from label", choices, 0, False)
+            if not is_chosen:
+                return None
+
+        labels = [] if choice == ALL_LABELS else [int(choice)]
+        if not (guide := self._dialogs.attempt(lambda: read_guide(path, document.image, labels))):
+            return None
+        document.set_aids(replace(document.aids, guide=guide))
+        return f"Starting from {path.name}. Mark the places where it is wrong"
+
+    def use_probability(self, document: Document) -> str | None:
+        path = self._dialogs.file_to_open("Use a probability map", IMAGE_FILTER)
+        if not path or not (probability := self._dialogs.attempt(lambda: read_probability(path, document.image))):
+            return None
+        document.set_aids(replace(document.aids, probability=probability))
+        return f"Using {path.name} as evidence"
+
+    def keep_case(self, document: Document, result: "curvecast.Result") -> str | None:
+        from curvecast.files.cases import write_case
+
+        if not (parent := self._dialogs.folder_for("Choose the folder of finished cases")):
+            return None
+        stem = document.name.partition(".")[0] if document.path else "demo"
+        names = (stem if count == 1 else f"{stem}-{count}" for count in range(1, 10**6))
+        folder = next(parent / name for name in names if not (parent / name).exists())
+
+        def write() -> str:
+            write_case(document.image, result.median(), folder)
+            return f"Kept the image and the median in {folder}"
+
+        return self._dialogs.attempt(write)
+
+    def learn(self, document: Document | None) -> str | None:
+        parent = self._dialogs.folder_for("Choose the folder of finished cases")
+        if not parent or not (path := self._dialogs.file_to_save("Save the model", "learned.model", MODEL_FILTER)):
+            return None
+        bar = QProgressDialog("Learning shape, appearance and calibration…", "Cancel", 0, 100, self._window)
+        bar.setWindowModality(Qt.WindowModality.WindowModal)
+        done = [0.0]
+
+        def report(share: float) -> None:
+            done[0] = share
+            if bar.wasCanceled():
+                raise CancelledError
+
+        def learn() -> tuple["curvecast.Model", int]:
+            from curvecast.files.cases import case_folders, read_cases
+
+            cases = read_cases(case_folders(parent), each=lambda: report(0))
+            curvecast.write_model(model := curvecast.learn(cases, report), path)
+            return model, len(cases)
+
+        bar.show()
+        learned = self._dialogs.attempt(learn, meanwhile=lambda: bar.setValue(int(99 * done[0])))
+        bar.close()
+        bar.deleteLater()
+        if learned and document:
+            document.set_aids(replace(document.aids, model=learned[0]))
+        return f"Learned from {learned[1]} case{'s' * (learned[1] > 1)}, and saved {path}" if learned else None
+
+
+def _labels_in(path: Path) -> list[str]:
+    image = curvecast.read_image(path)
+    return [f"{value:.0f}" for value in np.unique(image.values[image.values > 0])] if is_label_image(image) else []

@@ -1,0 +1,1 @@
+"""Learning a model from finished cases: shape, appearance and calibration."""

@@ -1,0 +1,75 @@
+"""A finished case, and its shape brought into line with the others'."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from curvecast.errors import InputError
+from curvecast.grid import thin_to
+from curvecast.image import Image
+from curvecast.marks import Mark
+from curvecast.masks import mask_on
+from curvecast.prior.exemplars import Aim, Frame, exemplar_of, stretch_onto
+from curvecast.prior.placing import voxel_grid
+from curvecast.prior.shape import Shape
+from curvecast.tracing import central_outlines, extreme_clicks
+
+MOST_CASES = 200
+FEWEST_ACROSS = 3
+"""Voxels of the label along each axis."""
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """An image, and the expert's mask on the same grid."""
+
+    image: Image
+    mask: np.ndarray
+
+    @classmethod
+    def of(cls, image: Image, labels: Image) -> Self:
+        """Only the surroundings of the labelled body are kept, so that many cases fit in memory."""
+        mask = mask_on(image, labels)
+        held = np.argwhere(mask)
+        extents = np.ptp(held, axis=0) + 1
+        if extents[image.long_axes].min() < FEWEST_ACROSS or mask.all():
+            raise InputError(f"to learn from, a label must be {FEWEST_ACROSS} voxels across and have a boundary")
+        margin = np.ceil(0.75 * (extents * image.array_spacing).max() / image.array_spacing).astype(int)
+        low = np.maximum(held.min(0) - margin, 0)
+        box = tuple(map(slice, low, held.max(0) + margin + 1))
+        return cls(
+            replace(image, values=image.values[box].copy(), origin=tuple(image.to_physical(low))), mask[box].copy()
+        )
+
+    @cached_property
+    def shape(self) -> Shape:
+        voxels = voxel_grid(self.image)
+        return Shape.from_mask(voxels, self.mask.reshape(voxels.shape))
+
+    @cached_property
+    def rehearsals(self) -> list[list[Mark]]:
+        """The marks of a quick expert and, in a volume, those of a careful one."""
+        clicks = extreme_clicks(self.image, self.mask)
+        return [clicks, central_outlines(self.image, self.mask)] if self.shape.grid.ndim == 3 else [clicks]
+
+    def frame(self, is_mirrored: bool) -> Frame:
+        return Frame.of(self.shape, self.image.bearings, is_mirrored)
+
+
+def exemplars_by_side(cases: Sequence[Case]) -> list[dict[bool, Shape]]:
+    """For each case, its exemplar by whether it is mirrored: the side that is like the others, or both if either is."""
+    chosen, misfits = [{False: exemplar_of(cases[0].shape, cases[0].frame(False))}], []
+    for case in cases[1:]:
+        points = case.shape.surface[thin_to(case.shape.surface, case.shape.size / 5, 200)]
+        aim = Aim(points, np.full(len(points), 0.08 * np.sqrt(len(points) / 30)))
+        earlier = [exemplar for sides in chosen[:6] for exemplar in sides.values()]
+        pair = [np.mean([stretch_onto(each, case.frame(side), aim)[1] for each in earlier]) for side in (False, True)]
+        is_mirrored = bool(pair[1] < pair[0])
+        chosen.append({is_mirrored: exemplar_of(case.shape, case.frame(is_mirrored))})
+        misfits.append(max(pair) / min(pair))
+    if not misfits or np.median(misfits) > 1.5:
+        return chosen
+    return [{side: exemplar_of(case.shape, case.frame(side)) for side in (False, True)} for case in cases]

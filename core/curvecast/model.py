@@ -1,0 +1,24 @@
+"""What has been learned from finished cases of one structure."""
+
+from dataclasses import dataclass
+
+from curvecast.energies.appearance import Network
+from curvecast.prior.shape import Shape
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Made by `learn`. It holds the cases' shapes, and no voxel of their images."""
+
+    exemplars: tuple[Shape, ...]
+    network: Network
+    looseness: tuple[float, float] = (1.0, 1.0)
+    """The factors on the reach that calibrate the bounds: from clicks alone, and from three outlined planes."""
+
+    @property
+    def ndim(self) -> int:
+        return self.exemplars[0].grid.ndim
+
+    def looseness_for(self, outlined_planes: int) -> float:
+        share = min(outlined_planes / 3, 1)
+        return self.looseness[0] ** (1 - share) * self.looseness[1] ** share

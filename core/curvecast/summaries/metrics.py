@@ -1,0 +1,61 @@
+"""How a result differs from a reference."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from curvecast.image import Image
+from curvecast.masks import as_probability, mask_on
+
+
+class Comparison(NamedTuple):
+    """Sizes and distances are in physical units. The distances are None if either region has no boundary."""
+
+    dice: float
+    symmetric_difference: float
+    """The volume or area that one of the two holds and the other does not."""
+    l2: float
+    """The squared distance between the histogram image and the reference, per voxel of the reference."""
+    mean_distance: float | None
+    distance_95: float | None
+    hausdorff_distance: float | None
+    surprise: float | None
+    """The wrong voxels over those that the probabilities predict: 1 is calibrated. None for a plain mask."""
+
+
+def compare(result: Image, reference: Image) -> Comparison:
+    """`result` is a histogram image or a mask of 0 and 1. The reference is brought onto its grid."""
+    probability, truth = as_probability(result).values, mask_on(result, reference)
+    median = probability > 0.5
+    made, expected = errors_made_and_expected(probability, truth)
+    surfaces = [boundary_faces(mask) * result.array_spacing for mask in (median, truth)]
+    distances: list[float | None] = [None] * 3
+    if all(len(surface) for surface in surfaces):
+        gaps = np.concatenate([KDTree(to).query(start)[0] for start, to in (surfaces, surfaces[::-1])])
+        distances = [float(gaps.mean()), float(np.percentile(gaps, 95)), float(gaps.max())]
+    return Comparison(
+        float(1 - made / (median.sum() + truth.sum())),
+        float(made * np.prod(result.spacing)),
+        float(((probability - truth) ** 2).sum(dtype=float) / truth.sum()),
+        distances[0],
+        distances[1],
+        distances[2],
+        made / expected if expected else None,
+    )
+
+
+def errors_made_and_expected(probability: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
+    """The voxels that the median gets wrong, and the number that the probabilities themselves predict."""
+    return float(((probability > 0.5) != truth).sum()), float(np.minimum(probability, 1 - probability).sum(dtype=float))
+
+
+def boundary_faces(mask: np.ndarray) -> np.ndarray:
+    """The middles of the faces between inside and outside, as continuous indices. The image's border is no boundary."""
+    boxes = ndimage.find_objects(mask.view(np.uint8)) or [(slice(0, 1),) * mask.ndim]
+    low = np.array([max(part.start - 1, 0) for part in boxes[0]])
+    inside = mask[tuple(slice(first, part.stop + 1) for first, part in zip(low, boxes[0], strict=True))]
+    return low + np.vstack(
+        [np.argwhere(np.diff(inside, axis=axis)) + np.eye(mask.ndim)[axis] / 2 for axis in range(mask.ndim)]
+    )

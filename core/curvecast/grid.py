@@ -34,6 +34,11 @@ class Grid:
         return float(self.step.prod())
 
     @property
+    def thick_axis(self) -> int | None:
+        """The axis across a volume's slices, if they are thick."""
+        return int(self.step.argmax()) if self.ndim == 3 and self.step.max() > 1.5 * np.median(self.step) else None
+
+    @property
     def axes(self) -> list[np.ndarray]:
         return [start + step * np.arange(n) for start, step, n in zip(self.start, self.step, self.shape, strict=True)]
 

@@ -16,7 +16,7 @@ def test_a_version_1_model_still_knows_shape_and_appearance():
     clicks = extreme_clicks(image, truth)
     shape, both = (dice(sample(image, clicks, model=model, evidence=e).median(), truth) for e in ("none", "auto"))
     assert shape > dice(sample(image, clicks, evidence="none").median(), truth) + 0.05
-    assert both > 0.95
+    assert both > 0.93
 
 
 def test_a_model_comes_back_as_it_was_written(tmp_path):

@@ -18,8 +18,6 @@ from curvecast.grid import Grid, thin_to
 from curvecast.prior.scales import Scales
 from curvecast.prior.statements import Pins
 
-ROUGH_LENGTH = 0.25
-"""The correlation length of the expert's hand, as a share of the field's."""
 GENEROSITY = 0.2
 """The standard deviation, in reaches, by which an expert draws the whole line wide or tight."""
 MOST_WAVES = 3_000
@@ -64,10 +62,10 @@ class Cosines:
             np.multiply, (self.along(axis, positions[:, axis])[:, order] for axis, order in enumerate(orders))
         )
 
-    def spectrum(self, reach: float, length: float) -> np.ndarray:
-        """The prior standard deviation of each wave."""
+    def spectrum(self, reach: float, lengths: np.ndarray) -> np.ndarray:
+        """The prior standard deviation of each wave, given the correlation length along each axis."""
         numbers = self._numbers[self.waves]
-        power = (3 / length**2 + (numbers**2).sum(1)) ** -(1.5 + len(self.counts) / 2)
+        power = (3 + ((numbers * lengths) ** 2).sum(1)) ** -(1.5 + len(self.counts) / 2)
         power *= 2.0 ** np.count_nonzero(numbers, axis=1)
         return reach * np.sqrt(power / (power * 0.5 ** np.count_nonzero(numbers, axis=1)).sum())
 
@@ -96,17 +94,17 @@ class Field:
         pins = Pins(*(part[thin_to(pins.points, cosines.finest / 2, MOST_PINS)] for part in pins))
         at_nodes, at_pins = cosines.at(nodes), cosines.at(pins.points)
 
-        def modes_of(reach: float, length: float, kept: float) -> np.ndarray:
+        def modes_of(reach: float, lengths: np.ndarray, kept: float) -> np.ndarray:
             # An exact pin is left the little that the waves cannot resolve; the image's own grid takes that out.
-            noise = np.hypot(pins.tolerances, 0.2 * reach * (cosines.finest / length) ** 1.5)
-            spectrum = cosines.spectrum(reach, length)
+            noise = np.hypot(pins.tolerances, 0.2 * reach * (cosines.finest / lengths.max()) ** 1.5)
+            spectrum = cosines.spectrum(reach, lengths)
             return _principal_modes(at_nodes * spectrum, at_pins * spectrum, noise, kept) * spectrum
 
-        modes = seen = modes_of(scales.reach, scales.length, KEPT_VARIANCE[len(cosines.counts)])
+        modes = seen = modes_of(scales.reach, np.array([scales.length]), KEPT_VARIANCE[len(cosines.counts)])
         if scales.roughness:
             moves = at_nodes @ seen.T
             generous = GENEROSITY * np.linalg.norm(moves, axis=1) @ moves / (moves**2).sum(0)
-            modes = np.vstack([seen, generous @ seen, modes_of(scales.roughness, ROUGH_LENGTH * scales.length, 0.97)])
+            modes = np.vstack([seen, generous @ seen, modes_of(scales.roughness, scales.rough_lengths, 0.97)])
         return cls(cosines, modes.astype(np.float32), nodes, len(seen))
 
     def at(self, positions: np.ndarray) -> np.ndarray:

@@ -180,9 +180,8 @@ def _bend(first: FirstShape, anchors: Anchors, voxels: Grid) -> LevelSet:
     if not len(anchors.points):
         return first.level_set
     noise = np.hypot(anchors.errors, 0.002 * first.stiffness) / (0.8 * first.stiffness)
-    thickest = int(voxels.step.argmax())
-    is_thick = voxels.ndim == 3 and voxels.step[thickest] > 1.5 * np.median(voxels.step)
-    kriging = Kriging(anchors.points, noise, first.stiffness, (thickest, voxels.step[thickest]) if is_thick else None)
+    across = voxels.thick_axis
+    kriging = Kriging(anchors.points, noise, first.stiffness, None if across is None else (across, voxels.step[across]))
     weights = kriging.weights(anchors.values - first.level_set(anchors.points))
     return lambda points: first.level_set(points) + kriging.predict(weights, points)
 

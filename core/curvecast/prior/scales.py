@@ -16,24 +16,28 @@ REACH = {2: 0.28, 3: 0.32}
 """Far from any mark, in correlation lengths."""
 HALF_WAVES = {2: 8, 3: 4}
 """Of the finest wave, in a correlation length."""
-ROUGHNESS = {2: 0.03, 3: 0.07}
+ROUGHNESS = {2: 0.03, 3: 0.09}
 """Of the expert's hand, in correlation lengths."""
-VOXEL_ROUGHNESS = 0.6
+VOXEL_ROUGHNESS = 0.45
 """And in voxels."""
-SLENDER = 0.8
+ROUGH_LENGTH = 0.25
+"""The hand's correlation length, as a share of the field's."""
+WITHIN_SLICE = 3
+"""Thick slices are drawn one by one, so the hand is steadier within each by this factor, and less so between them."""
 MASK_ERROR = 0.11
 """In radii: how far another tool's boundary is taken to be off, until marks show it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scales:
     """In physical units: the reach far from any mark, its correlation length, the shortest half-wave, and the
-    standard deviation of the expert's hand."""
+    standard deviation of the expert's hand with its correlation length along each axis."""
 
     reach: float
     length: float
     finest: float
     roughness: float
+    rough_lengths: np.ndarray
 
     @classmethod
     def of(cls, said: Statements, guide: Shape, looseness: float, has_hand: bool) -> Self:
@@ -49,7 +53,10 @@ class Scales:
         roughness = (
             doubt * np.sqrt(looseness) * np.hypot(ROUGHNESS[ndim] * length, VOXEL_ROUGHNESS * step.prod() ** (1 / ndim))
         )
-        return cls(reach, length, length / HALF_WAVES[ndim], has_hand * roughness)
+        rough_lengths = np.full(ndim, ROUGH_LENGTH * length)
+        if (across := said.voxels.thick_axis) is not None:
+            rough_lengths *= np.where(np.arange(ndim) == across, 0.5, WITHIN_SLICE)
+        return cls(reach, length, length / HALF_WAVES[ndim], has_hand * roughness, rough_lengths)
 
 
 def looseness_of_mask(said: Statements, mask: Shape) -> float:
@@ -61,6 +68,7 @@ def looseness_of_mask(said: Statements, mask: Shape) -> float:
 
 
 def _irregularity(guide: Shape) -> float:
-    """About 1 for a plump body. The thinner one is for its size, the more of it the marks can have missed."""
+    """About 1 for a plump body. The thinner and longer one is for its size, the more of it the marks can have missed."""
     slenderness = guide.size / max(-guide.distance.min(), guide.grid.step.min())
-    return float(np.clip(slenderness, 1, 3) / 1.25) ** SLENDER
+    least, *_, most = np.linalg.eigvalsh(np.cov(guide.surface.T, bias=True)) + guide.grid.step.min() ** 2
+    return float((np.clip(slenderness, 1, 3) / 1.3) ** 0.3 * (min(np.sqrt(most / least), 5) / 1.35) ** 0.35)

@@ -68,7 +68,7 @@ def looseness_of_mask(said: Statements, mask: Shape) -> float:
 
 
 def _irregularity(guide: Shape) -> float:
-    """About 1 for a plump body. The thinner and longer one is for its size, the more of it the marks can have missed."""
+    """About 1 for a plump body. The thinner and longer it is, the more of it the marks can have missed."""
     slenderness = guide.size / max(-guide.distance.min(), guide.grid.step.min())
     least, *_, most = np.linalg.eigvalsh(np.cov(guide.surface.T, bias=True)) + guide.grid.step.min() ** 2
     return float((np.clip(slenderness, 1, 3) / 1.3) ** 0.3 * (min(np.sqrt(most / least), 5) / 1.35) ** 0.35)

@@ -13,7 +13,7 @@ import numpy as np
 from curvecast import read_image, read_mask, sample
 from curvecast.files.cases import case_files, case_folders
 from curvecast.masks import mask_on
-from curvecast.summaries.metrics import boundary_faces
+from curvecast.summaries.metrics import share_bracketed
 from curvecast.tracing import central_outlines
 
 FIGURES = (
@@ -23,12 +23,6 @@ FIGURES = (
     "Share of the other readers' boundaries in our band",
     "Share of the other readers' volumes in our interval",
 )
-
-
-def share_within(mask: np.ndarray, inner: np.ndarray, outer: np.ndarray) -> float:
-    """Of the mask's faces, those with no voxel on the wrong side of a bound."""
-    wrong, faces = (mask & ~outer) | (~mask & inner), boundary_faces(mask)
-    return float(1 - (wrong[tuple(np.floor(faces).astype(int).T)] | wrong[tuple(np.ceil(faces).astype(int).T)]).mean())
 
 
 def main() -> None:
@@ -44,8 +38,8 @@ def main() -> None:
             inner, outer = result.bound(0.9), result.bound(0.1)
             volumes = np.array([mask.sum() for mask in others]) * np.prod(image.spacing)
             shares = (
-                share_within(own, inner, outer),
-                float(np.mean([share_within(mask, inner, outer) for mask in others])),
+                share_bracketed(own, inner, outer),
+                float(np.mean([share_bracketed(mask, inner, outer) for mask in others])),
             )
             held = float(np.mean((result.size.p10 <= volumes) & (volumes <= result.size.p90)))
             rows.append([(outer & ~inner).sum() / own.sum(), spread / own.sum(), *shares, held])

@@ -33,7 +33,7 @@ def test_the_image_improves_on_the_marks_alone(case):
 def test_a_seed_gives_the_same_samples_on_any_number_of_threads(case):
     image, _, marks, _ = case
     one, three, other = (sample(image, marks, samples=60, threads=n, seed=s) for n, s in ((1, 5), (3, 5), (1, 6)))
-    assert np.array_equal(one.coefficients, three.coefficients)
+    assert np.array_equal(one.states, three.states)
     assert not np.array_equal(one.probability(), other.probability())
 
 

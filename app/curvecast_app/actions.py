@@ -42,9 +42,13 @@ ACTIONS = (
     Action("Start", "Start from a mask…", (), lambda window: window.aid(window.aiding.use_mask)),
     Action("Start", "Use a probability map…", (), lambda window: window.aid(window.aiding.use_probability)),
     Action("Start", "Use a model…", (), lambda window: window.aid(window.aiding.use_model)),
+    Action("Start", "Use exemplar shapes…", (), lambda window: window.aid(window.aiding.use_exemplars)),
+    Action("Start", "Run an energy from a Python file…", (), lambda window: window.aid(window.aiding.use_energy)),
     Action("Start", "Use the marks alone", (), lambda window: window.work.document.set_aids(Aids())),
     Action("Start", "Keep as a finished case…", (), lambda window: window.keep_case(), "result"),
     Action("Start", "Learn a model from finished cases…", (), lambda window: window.learn(), "nothing"),
+    Action("Sampling", "Explore for separate answers", ("E",), lambda window: window.work.document.explore()),
+    Action("Sampling", "Settings…", (), lambda window: window.edit_settings()),
     Action("Help", "Mouse and keys", ("F1",), lambda window: window.show_help(), "nothing"),
 )
 

@@ -1,4 +1,4 @@
-"""The window's ways to a better start: a learned model, another tool's mask, and a probability map."""
+"""The window's ways to a better start: a learned model, another tool's work, exemplars and the user's own energy."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QProgressDialog, QWidget
 
 import curvecast
-from curvecast.files.aids import read_guide, read_probability
+from curvecast.aids import Aids
+from curvecast.files.aids import read_energy, read_exemplar, read_guide, read_probability
 from curvecast.masks import is_label_image
 from curvecast_app.dialogs import IMAGE_FILTER, CancelledError, Dialogs
 from curvecast_app.document import Document
@@ -53,6 +54,24 @@ class Aiding:
             return None
         document.set_aids(replace(document.aids, probability=probability))
         return f"Using {path.name} as evidence"
+
+    def use_exemplars(self, document: Document) -> str | None:
+        paths = self._dialogs.files_to_open("Choose masks or marks files as exemplars", "All files (*)")
+
+        def read() -> Aids:
+            return replace(document.aids, exemplars=[read_exemplar(path, document.image) for path in paths])
+
+        if not paths or not (aids := self._dialogs.attempt(read)):
+            return None
+        document.set_aids(aids)
+        return f"The shape prior has {len(paths)} exemplar{'s' * (len(paths) > 1)}"
+
+    def use_energy(self, document: Document) -> str | None:
+        path = self._dialogs.file_to_open("Run a file that defines energy(mask, image)", "Python (*.py)")
+        if not path or not (energy := self._dialogs.attempt(lambda: read_energy(path, document.image))):
+            return None
+        document.set_aids(replace(document.aids, energy=energy))
+        return f"Using the energy in {path.name}"
 
     def keep_case(self, document: Document, result: "curvecast.Result") -> str | None:
         from curvecast.files.cases import write_case

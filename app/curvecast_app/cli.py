@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
-import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from dataclasses import replace
+from functools import reduce
 from importlib.metadata import version
+from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,21 +14,14 @@ import typer
 from typer import Argument, Option
 
 import curvecast
-from curvecast.aids import Aids
 from curvecast.errors import InputError, MarkError
 from curvecast.files.access import naming
+from curvecast_app.console import has_display, print_facts, progress
+from curvecast_app.options import AsJson, GuideFile, Labels, ModelFile, ProbabilityFile, read_aids
 from curvecast_app.wording import DISAGREEMENT, size_words, status_words
 
 if TYPE_CHECKING:
     from curvecast import Image, Mark, Result
-
-ModelFile = Annotated[Path | None, Option("--model", help="A model made by `learn`.")]
-GuideFile = Annotated[Path | None, Option("--guide", help="Another tool's mask, as an uncertain guide.")]
-ProbabilityFile = Annotated[Path | None, Option("--probability", help="A network's probability map, as evidence.")]
-Labels = Annotated[
-    list[int] | None, Option("--label", help="A label value of the structure; repeat for more. Default: all but 0.")
-]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -71,8 +63,8 @@ def open_window(
         raise InputError(f"{extra}: name an image for it to go with")
     image = curvecast.read_image(file) if file else None
     start = curvecast.read_marks(marks) if marks else []
-    aids = _read_aids(image, model, guide, label, probability) if image else None
-    if not _has_display():
+    aids = read_aids(image, model, guide, label, probability) if image else None
+    if not has_display():
         raise InputError("there is no display for the window; `curvecast sample` works without one")
     from curvecast_app.document import Document
     from curvecast_app.launch import launch
@@ -96,27 +88,51 @@ def sample(
     samples: Annotated[int | None, Option(help="Samples over all chains. Default: until settled.")] = None,
     seed: Annotated[int, Option(help="The same seed gives the same result.")] = 0,
     threads: Annotated[int | None, Option(help="Threads for the four chains. Default: one a core.")] = None,
-    evidence: Annotated[str, Option(help="auto, none or chan-vese.")] = "auto",
+    evidence: Annotated[str, Option(help="auto, none, chan-vese, histograms or band.")] = "auto",
     mean_outside: Annotated[float | None, Option(help="For chan-vese. Default: learned.")] = None,
     mean_inside: Annotated[float | None, Option(help="For chan-vese. Default: learned.")] = None,
     noise: Annotated[float | None, Option(help="Its standard deviation, for chan-vese. Default: learned.")] = None,
-    length_weight: Annotated[float, Option(help="The energy of a unit of boundary length, or of area in 3D.")] = 0.0,
+    band_width: Annotated[float | None, Option(help="For band: how far from the boundary it looks.")] = None,
+    length_weight: Annotated[
+        float | None, Option(help="The energy of a unit of boundary length, or of area in 3D.")
+    ] = None,
+    by_slices: Annotated[bool, Option("--by-slices", help="Measure that area as a stack of slices.")] = False,
+    exemplar: Annotated[
+        list[Path] | None, Option(help="A mask or marks for the Parzen shape prior; repeat for more.")
+    ] = None,
+    exemplar_weight: Annotated[list[float] | None, Option(help="One for each exemplar. Default: equal.")] = None,
+    shape_weight: Annotated[float, Option(help="The energy of missing the whole of an exemplar.")] = 60.0,
+    energy: Annotated[Path | None, Option(help="A Python file to run, which defines energy(mask, image).")] = None,
+    pieces: Annotated[int | None, Option(help="The number of pieces in every sample. Default: free.")] = None,
+    sampler: Annotated[str, Option(help="hamiltonian, published or descent.")] = "hamiltonian",
+    explore: Annotated[bool, Option("--explore", help="Look for separate answers with tempered chains.")] = False,
+    clusters: Annotated[bool, Option("--clusters", help="Also write the clusters, as exploring always does.")] = False,
+    modes: Annotated[bool, Option("--modes", help="Also write the principal modes.")] = False,
     save_samples: Annotated[bool, Option("--save-samples", help="Also write every sample to samples.npz.")] = False,
 ) -> None:
     """Sample the boundaries that agree with the marks, and write the results."""
+    from curvecast.files.aids import read_energy, read_exemplar
     from curvecast.files.results import prepare_folder
 
-    if not (marks or guide or probability):
-        raise InputError("give --marks, --guide or --probability")
+    sources = [path for path in (marks, guide, probability, *(exemplar or ())) if path]
+    if not sources:
+        raise InputError("give --marks, --guide, --probability or --exemplar")
     loaded, given = curvecast.read_image(image), curvecast.read_marks(marks) if marks else []
-    aids = _read_aids(loaded, model, guide, label, probability)
-    prepare_folder(out, [path for path in (image, marks, model, guide, probability) if path])
-    contrast = {"mean_outside": mean_outside, "mean_inside": mean_inside, "noise": noise}
-    settings = {"samples": samples, "seed": seed, "evidence": evidence, "length_weight": length_weight, **contrast}
+    aids = replace(
+        read_aids(loaded, model, guide, label, probability),
+        exemplars=[read_exemplar(path, loaded) for path in exemplar or ()],
+        exemplar_weights=exemplar_weight or (),
+        energy=read_energy(energy, loaded) if energy else None,
+    )
+    prepare_folder(out, [image, *sources])
+    choices = vars(aids) | {"samples": samples, "seed": seed, "threads": threads, "keep_samples": save_samples}
+    choices |= {"evidence": evidence, "mean_outside": mean_outside, "mean_inside": mean_inside, "noise": noise}
+    choices |= {"band_width": band_width, "length_weight": length_weight, "by_slices": by_slices}
+    choices |= {"shape_weight": shape_weight, "pieces": pieces, "sampler": sampler, "explore": explore}
     try:
-        _sample_to(out, loaded, given, threads, {**settings, **vars(aids), "keep_samples": save_samples})
+        _sample_to(out, loaded, given, choices, clusters, modes)
     except MarkError as error:
-        raise InputError(f"{marks or guide or probability}: {error}") from None
+        raise InputError(f"{sources[0]}: {error}") from None
 
 
 @app.command("learn")
@@ -131,7 +147,7 @@ def learn(
 
     found = [case for folder in folders for case in case_folders(folder)]
     check_free(out)
-    with _progress("Learning") as show:
+    with progress("Learning") as show:
         model = curvecast.learn(read_cases(found, label or ()), lambda share: show("Learning", share))
     curvecast.write_model(model, out)
     typer.echo(f"Learned from {len(found)} case{'s' * (len(found) > 1)}. The model is {out}")
@@ -153,7 +169,7 @@ def compare(
     with naming(result):
         found = select(found, label or ()) if is_label_image(found) else as_probability(found)
     with naming(reference):
-        _print(curvecast.compare(found, truth)._asdict(), as_json)
+        print_facts(curvecast.compare(found, truth)._asdict(), as_json)
 
 
 @app.command("info")
@@ -166,7 +182,7 @@ def info(file: Path, as_json: AsJson = False) -> None:
     extremes = (finite.min(), finite.max(), finite.mean(dtype=float)) if finite.size else None
     facts: dict[str, Any] = {name: getattr(image, name) for name in ("size", "spacing", "origin", "direction")}
     facts |= zip(("min", "max", "mean"), map(float, extremes) if extremes else (None,) * 3, strict=True)
-    _print(facts, as_json)
+    print_facts(facts, as_json)
 
 
 @app.command("demo")
@@ -179,7 +195,7 @@ def demo(
 
     if name not in PHANTOMS:
         raise InputError(f"there is no demo '{name}'; choose from {', '.join(PHANTOMS)}")
-    if out is None and _has_display():
+    if out is None and has_display():
         from curvecast_app.document import Document
         from curvecast_app.launch import launch
 
@@ -193,64 +209,65 @@ def demo(
     prepare_folder(out, [])
     write_image(phantom.image, out / "demo-image.nii.gz")
     curvecast.write_marks(phantom.marks, out / "demo-marks.json")
-    write_figure(_sample_to(out, phantom.image, phantom.marks, None, phantom.settings.model_dump()), out / "figure.png")
+    write_figure(_sample_to(out, phantom.image, phantom.marks, phantom.choices()), out / "figure.png")
 
 
-def _read_aids(
-    image: Image, model: Path | None, guide: Path | None, labels: list[int] | None, probability: Path | None
-) -> Aids:
-    from curvecast.files.aids import read_guide, read_probability
+@app.command("experiment")
+def experiment(
+    name: Annotated[
+        str,
+        Argument(help="noisy, prostate-and-rectum, thalami, neighbour-slices, gaps, orthogonal, two-circles or all."),
+    ],
+    out: Annotated[Path, Option(help="The folder for each one's figure and numbers.")],
+    image: Annotated[Path | None, Option(help="A real volume, in place of the generated one.")] = None,
+    mask: Annotated[list[Path] | None, Option(help="Its label image; repeat to join several.")] = None,
+    label: Labels = None,
+    seed: Annotated[int, Option(min=0, help="For the noise and the chains.")] = 0,
+    samples: Annotated[int | None, Option(help="For each run. Default: until settled.")] = None,
+) -> None:
+    """Rerun an experiment of the paper or the thesis."""
+    from curvecast.experiments.catalogue import EXPERIMENTS, ON_ANY_VOLUME
+    from curvecast.files.aids import read_guide
+    from curvecast.files.results import prepare_folder
 
-    if labels and not guide:
-        raise InputError("--label chooses among the labels of --guide")
-    return Aids(
-        curvecast.read_model(model) if model else None,
-        read_guide(guide, image, labels or ()) if guide else None,
-        read_probability(probability, image) if probability else None,
-    )
-
-
-def _print(facts: dict[str, Any], as_json: bool) -> None:
-    if as_json:
-        typer.echo(json.dumps(facts))
-        return
-    for name, fact in facts.items():
-        numbers = fact if isinstance(fact, tuple) else [fact]
-        typer.echo(
-            f"{name:<{max(map(len, facts))}}  {' '.join('–' if each is None else f'{each:g}' for each in numbers)}"
+    known, case = ON_ANY_VOLUME if image else EXPERIMENTS, []
+    if name not in (*known, "all"):
+        raise InputError(
+            f"there is no experiment '{name}'{' on a real volume' * bool(image)}; choose from {', '.join(known)}"
         )
+    if bool(image) != bool(mask):
+        raise InputError("--image and --mask go together")
+    if image and mask:
+        loaded = curvecast.read_image(image)
+        joined = reduce(or_, (read_guide(path, loaded, label or ()).values for path in mask))
+        with naming(image):
+            if len(loaded.long_axes) < 3:
+                raise InputError("the experiments need a volume")
+            case = [curvecast.Case.of(loaded, replace(loaded, values=joined))]
+    prepare_folder(out, [])
+    names = list(known) if name == "all" else [name]
+    with progress(names[0]) as show:
+        for number, each in enumerate(names):
+            show(each, number / len(names))
+            known[each](seed, samples, *case).write(out, each)
+    typer.echo(f"The figures and their numbers are in {out}")
 
 
-@contextmanager
-def _progress(first_words: str) -> Iterator[Callable[[str, float], None]]:
-    """A bar on a terminal, and a function that shows words and the share that is done."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task(first_words, total=None)
-        yield lambda words, share: progress.update(task, description=words, total=1, completed=share)
-
-
-def _sample_to(folder: Path, image: Image, marks: list[Mark], threads: int | None, settings: dict[str, Any]) -> Result:
-    with _progress("Warming up") as show:
+def _sample_to(
+    folder: Path, image: Image, marks: list[Mark], choices: dict[str, Any], clusters: bool = False, modes: bool = False
+) -> Result:
+    with progress("Warming up") as show:
 
         def on_result(result: Result) -> None:
             show(f"{result.samples:,} samples", result.progress)
 
-        result = curvecast.sample(image, marks, threads=threads, on_result=on_result, **settings)
+        result = curvecast.sample(image, marks, on_result=on_result, **choices)
         show("Writing", 1)
-        curvecast.write_results(result, folder)
-    size, interval = size_words(result)
-    typer.echo(f"{size} (10 to 90%: {interval}). {status_words(result)}. Results are in {folder}")
+        found = curvecast.clusters_of(result) if clusters or result.is_exploring else []
+        curvecast.write_results(result, folder, found, curvecast.modes_of(result) if modes else None)
+    typer.echo(f"{', '.join(filter(None, size_words(result)))}. {status_words(result)}. Results are in {folder}")
+    if len(found) > 1:
+        typer.echo(f"There are {len(found)} separate answers: {', '.join(f'{each.weight:.0%}' for each in found)}.")
     if result.status == "chains disagree":
         typer.echo(f"The chains disagree. {DISAGREEMENT}", err=True)
     return result
-
-
-def _has_display() -> bool:
-    if sys.platform in ("win32", "darwin"):
-        return True
-    return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))

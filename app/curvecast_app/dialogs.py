@@ -31,6 +31,9 @@ class Dialogs:
     def file_to_open(self, title: str, patterns: str) -> Path | None:
         return _path(QFileDialog.getOpenFileName(self._window, title, str(self.folder), patterns)[0])
 
+    def files_to_open(self, title: str, patterns: str) -> list[Path]:
+        return [Path(name) for name in QFileDialog.getOpenFileNames(self._window, title, str(self.folder), patterns)[0]]
+
     def file_to_save(self, title: str, name: str, patterns: str) -> Path | None:
         return _path(QFileDialog.getSaveFileName(self._window, title, str(self.folder / name), patterns)[0])
 

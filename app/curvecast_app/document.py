@@ -1,9 +1,11 @@
 """An image with its marks, and the history of their edits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
@@ -40,7 +42,7 @@ class Document(QObject):
         from curvecast.experiments.phantoms import PHANTOMS
 
         phantom = PHANTOMS[name]()
-        return cls(phantom.image, f"Demo: {name}", phantom.marks, phantom.settings)
+        return cls(phantom.image, f"Demo: {name}", phantom.marks, phantom.settings, aids=phantom.aids)
 
     @property
     def marks(self) -> tuple[Mark, ...]:
@@ -66,12 +68,27 @@ class Document(QObject):
         return bool(self.located) or self.aids.place_a_body
 
     def set_aids(self, aids: Aids) -> None:
-        self.history.push(_Edit(self, "change the start", "aids", aids))
+        self.history.push(_Edit(self, "change the start", aids=aids))
+
+    def set_settings(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.history.push(_Edit(self, "change the settings", settings=settings))
 
     def set_evidence(self, evidence: Evidence) -> None:
         if evidence != self.settings.evidence:
-            self.settings = Settings(evidence=evidence)
-            self.changed.emit()
+            general = self.settings.model_dump(exclude={"mean_outside", "mean_inside", "noise", "band_width"})
+            self.set_settings(Settings.model_validate(general | {"evidence": evidence}))
+
+    def explore(self) -> None:
+        self.set_settings(self.settings.model_copy(update={"explore": True, "sampler": "hamiltonian"}))
+
+    def go_on_from(self, mask: np.ndarray) -> None:
+        """Take one of several answers as the guide, and stop looking for others."""
+        aids, settings = (
+            replace(self.aids, guide=replace(self.image, values=mask)),
+            self.settings.model_copy(update={"explore": False}),
+        )
+        self.history.push(_Edit(self, "choose an answer", aids=aids, settings=settings))
 
     def _locate(self, marks: Sequence[Mark]) -> tuple[Located, ...]:
         place(self.image, marks)
@@ -79,20 +96,20 @@ class Document(QObject):
 
     def _edit(self, text: str, located: tuple[Located, ...]) -> None:
         if located != self.located:
-            self.history.push(_Edit(self, text, "located", located))
+            self.history.push(_Edit(self, text, located=located))
 
 
 class _Edit(QUndoCommand):
-    """Swaps one attribute of the document with another value."""
+    """Swaps some attributes of the document with other values."""
 
-    def __init__(self, document: Document, text: str, attribute: str, other: object) -> None:
+    def __init__(self, document: Document, text: str, **others: object) -> None:
         super().__init__(text)
-        self._document, self._attribute, self._other = document, attribute, other
+        self._document, self._others = document, others
 
     def redo(self) -> None:
-        present = getattr(self._document, self._attribute)
-        setattr(self._document, self._attribute, self._other)
-        self._other = present
+        for name, other in self._others.items():
+            self._others[name] = getattr(self._document, name)
+            setattr(self._document, name, other)
         self._document.changed.emit()
 
     def undo(self) -> None:

@@ -50,11 +50,11 @@ class Filing:
         return path and self._write_marks(document, path)
 
     def export(self, document: Document, result: "Result") -> Path | None:
-        from curvecast.files.results import RESULT_NAMES, prepare_folder
+        from curvecast.files.results import prepare_folder, results_in
 
         if not (folder := self._dialogs.folder_for("Export results to a folder")):
             return None
-        taken = [each for each in (*RESULT_NAMES, "marks.json") if (folder / each).exists()]
+        taken = [path.name for path in (*results_in(folder), *folder.glob("marks.json"))]
         question = f"{folder} already holds {', '.join(taken)}. Replace them?"
         if taken and self._dialogs.ask(question, Answer.Yes | Answer.Cancel) != Answer.Yes:
             return None

@@ -6,7 +6,7 @@ import gc
 import logging
 import os
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from curvecast import Image, Mark, Result
     from curvecast.aids import Aids
     from curvecast.settings import Settings
+    from curvecast.summaries.clusters import Cluster
+    from curvecast.summaries.modes import Modes
     from curvecast.summaries.result import Place
 
 LIKELY_SAMPLES = 3
@@ -35,6 +37,9 @@ class Snapshot:
     likely: tuple[np.ndarray, ...] = ()
     places: tuple[Place, ...] = ()
     error: Exception | None = None
+    clusters: tuple[Cluster, ...] = ()
+    modes: Modes | None = None
+    """These two come last, when the run has ended."""
 
 
 class _OutdatedError(Exception):
@@ -60,6 +65,13 @@ class LiveSampler(QObject):
         if marks or aids.place_a_body:
             self._conductor.submit(self._run, self.snapshot.run, image, marks, settings, aids)
         self.updated.emit()
+
+    def show_cluster(self, number: int | None) -> None:
+        """Show one cluster of the finished run in place of all its samples, or with None all of them again."""
+        result = self.snapshot.clusters[number or 0].result
+        shown = result.whole or result if number is None else result
+        likely = tuple(shown.most_likely_in_box(LIKELY_SAMPLES))
+        self._receive(replace(self.snapshot, result=shown, likely=likely, places=tuple(shown.next)))
 
     def stop(self) -> None:
         self.snapshot = Snapshot(self.snapshot.run + 1)
@@ -92,6 +104,8 @@ class LiveSampler(QObject):
         try:
             from curvecast.samplers.chains import Workers
             from curvecast.sampling import stream
+            from curvecast.summaries.clusters import clusters_of
+            from curvecast.summaries.modes import modes_of
 
             check()
             workers, places = Workers(self._chains.map, check), tuple["Place", ...]()
@@ -102,9 +116,11 @@ class LiveSampler(QObject):
                     if result.status != "settling" or (not places and result.samples >= ENOUGH_TO_ADVISE):
                         places = tuple(result.next)
                     self._previous = result
-                    self._published.emit(
-                        Snapshot(run, result, tuple(result.most_likely_in_box(LIKELY_SAMPLES)), places)
-                    )
+                    snapshot = Snapshot(run, result, tuple(result.most_likely_in_box(LIKELY_SAMPLES)), places)
+                    self._published.emit(snapshot)
+            clusters = tuple(clusters_of(result, check))
+            _ = [each.result.next for each in clusters]
+            self._published.emit(replace(snapshot, clusters=clusters, modes=modes_of(result, check)))
         except _OutdatedError:
             pass
         except Exception as error:

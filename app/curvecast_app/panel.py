@@ -23,10 +23,18 @@ from curvecast.slicing import slicings_of
 from curvecast_app.drawing import Drawing
 from curvecast_app.live import LiveSampler
 from curvecast_app.located import Located
+from curvecast_app.variety import Variety
 from curvecast_app.viewing import OVERLAYS, Viewing
 from curvecast_app.wording import DISAGREEMENT, sentence, side_words, size_words, status_words
 from curvecast_resources import palette
 
+AID_NAMES = {
+    "model": "a model",
+    "guide": "a mask",
+    "probability": "a probability map",
+    "exemplars": "exemplars",
+    "energy": "your energy",
+}
 SWATCHES = (palette.HISTOGRAM, palette.MEDIAN, palette.BOUNDS, palette.SAMPLES, palette.DOUBT, palette.MARK)
 
 
@@ -42,7 +50,7 @@ class Panel(QWidget):
         self._slicings = slicings_of(self._document.image)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("5  Posterior superior, sagittal 888") + 44)
         self.size_label, self.interval, self.status = _label("size"), _label("faint"), _label("status")
-        self.aids = _label("faint")
+        self.aids, self.variety = _label("faint"), Variety(self._document, viewing, sampler)
         self.progress = QProgressBar(textVisible=False)
         self.places, self.marks = QListWidget(), QListWidget()
         self.places.setFixedHeight(5 * (self.fontMetrics().height() + 4) + 6)
@@ -68,6 +76,7 @@ class Panel(QWidget):
             self.status,
             self.progress,
             self.aids,
+            self.variety,
             _label("heading", "Check next (n)"),
             self.places,
         )
@@ -104,7 +113,7 @@ class Panel(QWidget):
         result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
         size, interval = size_words(result) if result else ("–", "")
         self.size_label.setText(size)
-        self.interval.setText(interval and f"10 to 90%: {interval}")
+        self.interval.setText(interval)
         text, is_fault = self._status()
         self.status.setText(text)
         self.status.setStyleSheet(f"color: {palette.FAULT}" if is_fault else "")
@@ -147,16 +156,7 @@ class Panel(QWidget):
 
     @Slot()
     def _list_marks(self) -> None:
-        given = self._document.aids
-        names = [
-            name
-            for name, aid in (
-                ("a model", given.model),
-                ("a mask", given.guide),
-                ("a probability map", given.probability),
-            )
-            if aid
-        ]
+        names = [words for name, words in AID_NAMES.items() if getattr(self._document.aids, name)]
         self.aids.setText(f"With {' and '.join(names)}")
         self.aids.setVisible(bool(names))
         self.marks.clear()

@@ -31,6 +31,8 @@ class Viewing(QObject):
         self.overlays = set(OVERLAYS) - {"likely"}
         self.is_bare = False
         self.outer_level = 0.1
+        self.mode: np.ndarray | None = None
+        """The level set of the principal mode that is being explored, within the result's box."""
 
     def shows(self, overlay: str) -> bool:
         return overlay in self.overlays and not self.is_bare
@@ -59,6 +61,11 @@ class Viewing(QObject):
         (self.overlays.add if is_shown else self.overlays.discard)(overlay)
         self.is_bare = False
         self.changed.emit()
+
+    def show_mode(self, level_set: np.ndarray | None) -> None:
+        if level_set is not None or self.mode is not None:
+            self.mode = level_set
+            self.changed.emit()
 
     def toggle_bare(self) -> None:
         self.is_bare = not self.is_bare

@@ -17,12 +17,15 @@ from curvecast_app.dialogs import Dialogs
 from curvecast_app.document import Document
 from curvecast_app.filing import Filing
 from curvecast_app.live import LiveSampler
+from curvecast_app.settings_dialog import SettingsDialog
 from curvecast_app.tools import TOOLS, Tool
 from curvecast_app.workspace import Workspace
 
 EVIDENCE_NAMES: dict[Evidence, str] = {
     "auto": "Learned from the marks",
     "chan-vese": "Plain contrast (Chan-Vese)",
+    "histograms": "Histograms of the two sides",
+    "band": "Histograms near the boundary",
     "none": "None: the marks alone",
 }
 
@@ -62,7 +65,6 @@ class Window(QMainWindow):
         self.setCentralWidget(self._work)
         self.setWindowTitle(f"{document.name} – curvecast")
         self.filing.follow(document)
-        self.commands[EVIDENCE_NAMES[document.settings.evidence]].setChecked(True)
         self.commands["Empty"].setVisible(len(self._work.board.views) > 1)
         self._enable_commands()
         self.commands[TOOLS[0].name].trigger()
@@ -104,6 +106,12 @@ class Window(QMainWindow):
     def learn(self) -> None:
         self._tell(self.aiding.learn(self._work.document if self._work else None))
 
+    def edit_settings(self) -> None:
+        dialog = SettingsDialog(self.work.document.settings, self)
+        if dialog.exec():
+            self.work.document.set_settings(dialog.settings)
+        dialog.deleteLater()
+
     def show_help(self) -> None:
         keys = [*MOUSE_HABITS, *((action.keys[0], action.name) for action in ACTIONS if action.keys)]
         rows = "".join(f"<tr><td><b>{key}</b>&nbsp;&nbsp;</td><td>{effect}</td></tr>" for key, effect in keys)
@@ -129,15 +137,15 @@ class Window(QMainWindow):
     def _add_menus(self) -> None:
         menus = {
             title: self.menuBar().addMenu(f"&{title}")
-            for title in ("File", "Edit", "View", "Start", "Image evidence", "Help")
+            for title in ("File", "Edit", "View", "Start", "Sampling", "Help")
         }
         for action in ACTIONS:
             command = self.commands[action.name] = menus[action.menu].addAction(action.name)
             command.setShortcuts([QKeySequence(key) for key in action.keys])
             command.triggered.connect(partial(self._run, action))
-        self._evidence = QActionGroup(self)
+        self._evidence, evidence_menu = QActionGroup(self), menus["Sampling"].addMenu("Image evidence")
         for evidence, name in EVIDENCE_NAMES.items():
-            command = self.commands[name] = self._evidence.addAction(menus["Image evidence"].addAction(name))
+            command = self.commands[name] = self._evidence.addAction(evidence_menu.addAction(name))
             command.setCheckable(True)
             command.triggered.connect(partial(self._choose_evidence, evidence))
 
@@ -185,5 +193,7 @@ class Window(QMainWindow):
         has = {"nothing": True, "image": self._work is not None, "result": self.sampler.snapshot.result is not None}
         for action in ACTIONS:
             self.commands[action.name].setEnabled(has[action.needs])
+        if self._work:
+            self.commands[EVIDENCE_NAMES[self._work.document.settings.evidence]].setChecked(True)
         for group in (self._tools, self._evidence):
             group.setEnabled(has["image"])

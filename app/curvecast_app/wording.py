@@ -16,12 +16,16 @@ def size_words(result: Result) -> tuple[str, str]:
         scale, unit = 1.0, "pixels" if set(result.image.spacing) == {1} else "square units"
     low, middle, high = (size * scale for size in result.size)
     digits = 0 if middle >= 100 else 1 if middle >= 10 else 2 if middle >= 1 else 3
-    return f"{middle:,.{digits}f} {unit}", f"{low:,.{digits}f} to {high:,.{digits}f}"
+    interval = f"10 to 90%: {low:,.{digits}f} to {high:,.{digits}f}"
+    return f"{middle:,.{digits}f} {unit}", interval * (result.settings.sampler != "descent")
 
 
 def status_words(result: Result) -> str:
+    if result.settings.sampler == "descent":
+        return "Gradient descent gives one answer, and no bounds"
     effective = result.mixing.effective_samples
-    return result.status.capitalize() + (f" · {effective:,.0f} effective samples" if effective else "")
+    status = "Exploring" if result.is_exploring and result.status == "settling" else result.status.capitalize()
+    return status + (f" · {effective:,.0f} effective samples" if effective else "")
 
 
 def side_words(result: Result, point: tuple[float, ...]) -> str:

@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from curvecast.marks import Mark as Mark
     from curvecast.model import Model as Model
     from curvecast.sampling import sample as sample
+    from curvecast.summaries.clusters import clusters_of as clusters_of
     from curvecast.summaries.metrics import compare as compare
+    from curvecast.summaries.modes import modes_of as modes_of
     from curvecast.summaries.result import Result as Result
 
 # Names are imported on first use, so that the window and `--help` need not wait for numba.
@@ -37,8 +39,10 @@ _HOMES = {
     "MarkError": "errors",
     "Model": "model",
     "Result": "summaries.result",
+    "clusters_of": "summaries.clusters",
     "compare": "summaries.metrics",
     "learn": "learning.learn",
+    "modes_of": "summaries.modes",
     "read_case": "files.cases",
     "read_image": "files.images",
     "read_marks": "files.marks",

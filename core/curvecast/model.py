@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from curvecast.energies.appearance import Network
+from curvecast.energies.histograms import Histograms
 from curvecast.prior.shape import Shape
 
 
@@ -12,6 +13,7 @@ class Model:
 
     exemplars: tuple[Shape, ...]
     network: Network
+    histograms: Histograms
     looseness: tuple[float, float] = (1.0, 1.0)
     """The factors on the reach that calibrate the bounds: from clicks alone, and from three outlined planes."""
 

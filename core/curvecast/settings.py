@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
-Evidence = Literal["auto", "none", "chan-vese"]
+Evidence = Literal["auto", "none", "chan-vese", "histograms", "band"]
+Sampler = Literal["hamiltonian", "published", "descent"]
 
 
 class Settings(BaseModel):
@@ -19,13 +20,30 @@ class Settings(BaseModel):
     mean_outside: FiniteFloat | None = None
     mean_inside: FiniteFloat | None = None
     noise: Annotated[FiniteFloat, Field(gt=0)] | None = None
-    length_weight: Annotated[FiniteFloat, Field(ge=0)] = 0.0
-    """The energy of a physical unit of boundary: of length in 2D, of area in 3D."""
+    band_width: Annotated[FiniteFloat, Field(gt=0)] | None = None
+    """How far from the boundary the evidence `band` looks, in physical units."""
+    length_weight: Annotated[FiniteFloat, Field(ge=0)] | None = None
+    """The energy of a physical unit of boundary: of length in 2D, of area in 3D. By default the sampler decides."""
+    by_slices: bool = False
+    """Measure a surface as a stack of slices: their lengths, and the symmetric area differences between them."""
+    shape_weight: Annotated[FiniteFloat, Field(gt=0)] = 60.0
+    """The energy of missing the whole of an exemplar."""
+    pieces: Annotated[int, Field(ge=1)] | None = None
+    """The number of pieces in every sample. By default it is free."""
+    sampler: Sampler = "hamiltonian"
+    explore: bool = False
+    """Look for separate answers with tempered chains, from the start."""
     keep_samples: bool = False
-    """Keep every sample's coefficients, about 1 kB each, so that `Result.masks` can give them back."""
+    """Keep every sample's state, about 1 kB each, so that `Result.masks` can give them back."""
 
     @model_validator(mode="after")
     def _check_evidence(self) -> Self:
         if self.evidence != "chan-vese" and {self.mean_outside, self.mean_inside, self.noise} != {None}:
             raise ValueError("the means and the noise belong to the evidence 'chan-vese'")
+        if self.band_width and self.evidence != "band":
+            raise ValueError("the band's width belongs to the evidence 'band'")
+        if self.explore and self.sampler != "hamiltonian":
+            raise ValueError("only the sampler 'hamiltonian' can explore")
+        if self.by_slices and self.sampler == "hamiltonian" and not self.length_weight:
+            raise ValueError("measuring by slices needs a length weight")
         return self

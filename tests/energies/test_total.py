@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from curvecast import Image
+from curvecast.energies.parzen import Parzen
+from curvecast.energies.terms import Energies
 from curvecast.energies.total import energy, make_target
 from shapes import arc, ellipse, lumpy_volume, mark, picture, prior_of, sketched_prior
 
@@ -29,11 +33,22 @@ def without_walls(target):
     return target._replace(walls=type(target.walls)(*(part[:0] for part in target.walls)))
 
 
-@pytest.mark.parametrize("term", ["cost", "length", "walls"])
+def energies_with(prior, term):
+    rng, grid = np.random.default_rng(1), prior.grid
+    blank, images = Energies(grid, np.zeros(grid.shape)), rng.normal(size=(2, *grid.shape))
+    return {
+        "walls": blank,
+        "cost": replace(blank, costs=images[0]),
+        "length": replace(blank, length_weight=0.5),
+        "slices": replace(blank, length_weight=0.5, slice_axis=0),
+        "band": replace(blank, strip_costs=images, strip_width=2 * grid.step.min()),
+        "parzen": replace(blank, parzen=Parzen(0.02 * images, np.zeros(2))),
+    }[term]
+
+
+@pytest.mark.parametrize("term", ["cost", "length", "slices", "band", "parzen", "walls"])
 def test_gradient_agrees_with_finite_differences(prior, term):
-    rng = np.random.default_rng(1)
-    costs = rng.normal(size=prior.grid.shape) * (term == "cost")
-    target = make_target(prior, costs, length_weight=0.5 * (term == "length"))
+    target = make_target(prior, energies_with(prior, term))
     target = target if term == "walls" else without_walls(target)
     state = max((2 * coefficients(prior, seed) for seed in range(8)), key=lambda each: abs(energy(target, each)[0]))
     gradient, step = energy(target, state)[1], np.float32(2e-3)
@@ -46,7 +61,7 @@ def test_gradient_agrees_with_finite_differences(prior, term):
 
 def test_energy_in_the_band_agrees_with_a_sum_over_every_cell(prior):
     costs = np.random.default_rng(2).normal(size=prior.grid.shape)
-    target = without_walls(make_target(prior, costs))
+    target = without_walls(make_target(prior, Energies(prior.grid, costs)))
 
     def dense(state):
         depth = np.clip(prior.level_set(state) / prior.edge, -1, 1)
@@ -58,5 +73,5 @@ def test_energy_in_the_band_agrees_with_a_sum_over_every_cell(prior):
 
 def test_length_energy_of_a_circle_is_its_circumference():
     prior = sketched_prior(Image.from_array(np.zeros((200, 200)), 0.5), [mark("outline", arc((50, 50), 20))])
-    target = make_target(prior, np.zeros(prior.grid.shape), length_weight=3.0)
+    target = make_target(prior, Energies(prior.grid, np.zeros(prior.grid.shape), length_weight=3.0))
     assert energy(target, 0 * coefficients(prior, 0))[0] == pytest.approx(3 * 2 * np.pi * 20, rel=0.08)

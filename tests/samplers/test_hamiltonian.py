@@ -9,6 +9,7 @@ from scipy import stats
 
 from curvecast import Image
 from curvecast.energies.chan_vese import chan_vese_costs
+from curvecast.energies.terms import Energies
 from curvecast.energies.total import energy, make_target
 from curvecast.prior.voxels import Voxels
 from curvecast.samplers.chains import CHAINS, Chains
@@ -29,7 +30,7 @@ def target_for(prior, mask, noise, rng):
     values = rng.normal(0, noise, prior.said.voxels.shape)
     values[prior.said.voxels.box_of(prior.box)] += mask
     settings = Settings(evidence="chan-vese", mean_outside=0, mean_inside=1, noise=noise)
-    return make_target(prior, chan_vese_costs(prior, values, settings, rng))
+    return make_target(prior, Energies(prior.grid, chan_vese_costs(prior, values, settings)))
 
 
 def draws_from(prior, target, rng, count, step=None, has_test=True):
@@ -93,7 +94,7 @@ def test_ranks_catch_a_sampler_without_the_metropolis_test(name, noise):
 
 def test_a_trajectory_that_diverges_is_rejected():
     rng, prior = np.random.default_rng(0), PRIORS["2D"]()
-    target = make_target(prior, np.full(prior.grid.shape, np.nan))
+    target = make_target(prior, Energies(prior.grid, np.full(prior.grid.shape, np.nan)))
     chains = Chains(target, prior.field.variances, rng.spawn(CHAINS))
     start = np.array(chains.states)
     assert (chains.draw(3).coefficients == start[:, None]).all()

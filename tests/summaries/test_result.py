@@ -49,5 +49,5 @@ def test_a_long_run_keeps_a_bounded_trace_and_counts_every_sample(monkeypatch):
     monkeypatch.setattr(tally, "MOST_TRACED", 32)
     marks = [mark("stroke", arc((20, 20), 10, 0, 200))]
     result = sample(picture(np.zeros((40, 40))), marks, samples=4000, evidence="none", keep_samples=True)
-    assert 16 <= result.coefficients.shape[1] == result.sector_sizes.shape[1] <= 32
+    assert 16 <= result.states.shape[1] == result.sector_sizes.shape[1] <= 32
     assert result.probability() == pytest.approx(all_masks(result).mean(0), abs=1e-6)

@@ -3,6 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
+from scipy.special import expit
 
 from curvecast.summaries.contours import contour_lines
 from curvecast_app.live import Snapshot
@@ -22,6 +23,7 @@ class PosteriorLayer:
         self.likely = frame.add_curve(palette.SAMPLES, 1, 2)
         self.bounds = frame.add_curve(palette.BOUNDS, 1.2, 3)
         self.median = frame.add_curve(palette.MEDIAN, 1.8, 4)
+        self.mode = frame.add_curve(palette.MODE, 2.2, 5)
         self.rings = frame.add_curve(palette.DOUBT, 2, 5)
         self.numbers: list[pg.TextItem] = []
 
@@ -32,7 +34,7 @@ class PosteriorLayer:
             across is None or result.box[across].start <= viewing.voxel[across] < result.box[across].stop
         ):
             self.tint.hide()
-            for curve in (self.likely, self.bounds, self.median):
+            for curve in (self.likely, self.bounds, self.median, self.mode):
                 set_lines(curve, [])
             return
         first, stop = np.array([(part.start, part.stop) for part in result.box]).T
@@ -49,6 +51,10 @@ class PosteriorLayer:
         outer, masks = viewing.outer_level, snapshot.likely if viewing.shows("likely") else ()
         set_lines(self.median, contours(plane, 0.5) if viewing.shows("median") else [])
         set_lines(self.bounds, contours(plane, outer, 1 - outer) if viewing.shows("bounds") else [])
+        mode = viewing.mode if snapshot.modes and not viewing.is_bare else None
+        set_lines(
+            self.mode, [] if mode is None else contours(expit(-frame.slicing.cut(mode, index) / frame.steps.max()), 0.5)
+        )
         set_lines(self.likely, [line for mask in masks for line in contours(frame.slicing.cut(mask, index), 0.5)])
 
     def _draw_places(self, snapshot: Snapshot, viewing: Viewing) -> None:

@@ -10,7 +10,7 @@ MOST_VOXELS = 200_000
 """Those that the means are learned from."""
 
 
-def chan_vese_costs(prior: Prior, values: np.ndarray, settings: Settings, rng: np.random.Generator) -> np.ndarray:
+def chan_vese_costs(prior: Prior, values: np.ndarray, settings: Settings) -> np.ndarray:
     """The sum of ((value - inside)² - (value - outside)²) / (2 noise²) over each cell. What is not given is learned."""
     outside, inside = settings.mean_outside, settings.mean_inside
     if outside is None or inside is None:

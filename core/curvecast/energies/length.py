@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from curvecast.compiling import kernel
-from curvecast.prior.conditioned import Prior
+from curvecast.grid import Grid
 
 SOFTNESS = 0.02
 """Rounds off the gradient's norm at zero, in cover per cell."""
@@ -19,14 +19,28 @@ class Length(NamedTuple):
     weight: float
 
 
-def make_length(prior: Prior, weight: float) -> Length:
-    grid, cells = prior.grid, np.argwhere(prior.band & bool(weight))
-    places = np.full(np.add(grid.shape, 2), -1, np.int32)
+def neighbours_of(chosen: np.ndarray) -> np.ndarray:
+    """The table of `Length`, for the cells of a mask in C order."""
+    cells = np.argwhere(chosen)
+    places = np.full(np.add(chosen.shape, 2), -1, np.int32)
     places[tuple((cells + 1).T)] = np.arange(len(cells))
-    moves = np.eye(grid.ndim, dtype=int)[:, None] * np.array([-1, 1])[:, None]
+    moves = np.eye(chosen.ndim, dtype=int)[:, None] * np.array([-1, 1])[:, None]
     neighbours = places[tuple(np.moveaxis(cells[:, None, None] + 1 + moves, -1, 0))]
-    neighbours = np.where(neighbours < 0, np.arange(len(cells), dtype=np.int32)[:, None, None], neighbours)
-    return Length(np.ascontiguousarray(neighbours), 0.5 / grid.step, weight * grid.cell_size)
+    return np.ascontiguousarray(
+        np.where(neighbours < 0, np.arange(len(cells), dtype=np.int32)[:, None, None], neighbours)
+    )
+
+
+def make_lengths(grid: Grid, neighbours: np.ndarray, weight: float, slice_axis: int | None) -> tuple[Length, Length]:
+    """The length within slices, and the symmetric area difference between them. With no slices, the first is all."""
+    within = [axis for axis in range(grid.ndim) if axis != slice_axis]
+    across = [] if slice_axis is None else [slice_axis]
+    onward = neighbours[: len(neighbours) * len(across), across].copy()
+    onward[..., 0] = np.arange(len(onward))[:, None]
+    return (
+        Length(np.ascontiguousarray(neighbours[:, within]), 0.5 / grid.step[within], float(weight * grid.cell_size)),
+        Length(onward, 1 / grid.step[across], float(weight * grid.cell_size)),
+    )
 
 
 @kernel

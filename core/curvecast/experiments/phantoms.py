@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy import ndimage
 
+from curvecast.aids import Aids
 from curvecast.image import Image
 from curvecast.marks import Mark
 from curvecast.settings import Settings
@@ -18,6 +20,11 @@ class Phantom:
     truth: np.ndarray
     marks: list[Mark]
     settings: Settings = field(default_factory=Settings)
+    aids: Aids = field(default_factory=Aids)
+
+    def choices(self, **changes: Any) -> dict[str, Any]:
+        """The keywords for `sample`."""
+        return self.settings.model_dump() | vars(self.aids) | changes
 
 
 def prostate(seed: int = 0) -> Phantom:

@@ -1,10 +1,16 @@
-"""Other tools' masks and probability maps, checked against the image that they are for."""
+"""Other tools' masks and maps, exemplars and the user's energy, checked against the image that they are for."""
 
-from collections.abc import Collection
+import runpy
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
+
+from curvecast.errors import InputError
 from curvecast.files.access import PathLike, naming
 from curvecast.files.images import read_image, read_mask
+from curvecast.files.marks import read_marks
 from curvecast.image import Image
 from curvecast.masks import as_probability, mask_on, onto
 
@@ -23,3 +29,27 @@ def read_probability(path: PathLike, image: Image) -> Image:
         chances = replace(image, values=onto(image, as_probability(loaded)))
         mask_on(image, chances)
         return chances
+
+
+def read_exemplar(path: PathLike, image: Image) -> Image:
+    """A mask, or a marks file whose outlines give a shape, on the image's grid."""
+    if Path(path).suffix.lower() != ".json":
+        return read_guide(path, image)
+    from curvecast.sampling import sample
+
+    marks = read_marks(path)
+    with naming(path):
+        return replace(image, values=sample(image, marks, evidence="none", samples=100).median())
+
+
+def read_energy(path: PathLike, image: Image) -> Callable[[np.ndarray], float]:
+    """Runs a Python file, which must define `energy(mask, image)`."""
+    with naming(path):
+        Path(path).open("rb").close()
+        try:
+            energy = runpy.run_path(str(path)).get("energy")
+        except (Exception, SystemExit) as error:
+            raise InputError(f"running it failed: {error!r}") from None
+        if not callable(energy):
+            raise InputError("it defines no function energy(mask, image)")
+    return lambda mask: energy(mask, image)

@@ -1,5 +1,6 @@
 """A picture of a result: the bounds on the image, and the histogram image, on each plane."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from curvecast.files.access import PathLike, replacing
+from curvecast.image import Image
 from curvecast.slicing import Slicing, grey_range, slicings_of
 from curvecast.summaries.contours import contour_lines
 from curvecast.summaries.result import Result
 from curvecast_resources import palette
+
+BOUNDS = {0.1: palette.BOUNDS, 0.9: palette.BOUNDS, 0.5: palette.MEDIAN}
 
 
 def write_figure(result: Result, path: PathLike) -> None:
@@ -25,12 +29,11 @@ def write_figure(result: Result, path: PathLike) -> None:
     grid = figure.subplots(2, 3).T if len(slicings) > 1 else [figure.subplots(1, 2)]
     for slicing, (bounds, histogram) in zip(slicings, grid, strict=True):
         index = 0 if slicing.across is None else focus[slicing.across]
-        _show(bounds, result, slicing, slicing.cut(image.values, index), "gray", grey_range(image))
+        draw_plane(bounds, image, slicing, slicing.cut(image.values, index), "gray", grey_range(image))
         bounds.set_title(slicing.name if slicing.across is None else f"{slicing.name}, slice {index + 1}")
         plane = slicing.cut(probability, index)
-        for level, colour in ((0.1, palette.BOUNDS), (0.9, palette.BOUNDS), (0.5, palette.MEDIAN)):
-            bounds.add_collection(LineCollection(contour_lines(plane, level), colors=colour, linewidths=1), False)
-        _show(histogram, result, slicing, plane, "viridis", (0, 1))
+        draw_contours(bounds, plane)
+        draw_plane(histogram, image, slicing, plane, "viridis", (0, 1))
         histogram.set_title("Histogram image")
     figure.colorbar(histogram.images[0], ax=histogram, shrink=0.7, label="Share of the samples")
     handles = [Line2D([], [], color=colour) for colour in (palette.MEDIAN, palette.BOUNDS)]
@@ -39,10 +42,15 @@ def write_figure(result: Result, path: PathLike) -> None:
         figure.savefig(draft, dpi=110)
 
 
-def _show(
-    axes: Axes, result: Result, slicing: Slicing, plane: np.ndarray, colours: str, span: tuple[float, float]
+def draw_contours(axes: Axes, shares: np.ndarray, colours: Mapping[float, str] = BOUNDS, width: float = 1) -> None:
+    for level, colour in colours.items():
+        axes.add_collection(LineCollection(contour_lines(shares, level), colors=colour, linewidths=width), False)
+
+
+def draw_plane(
+    axes: Axes, image: Image, slicing: Slicing, plane: np.ndarray, colours: str, span: tuple[float, float]
 ) -> None:
-    spacing = result.image.array_spacing
+    spacing = image.array_spacing
     axes.imshow(plane, colours, vmin=span[0], vmax=span[1], aspect=spacing[slicing.down] / spacing[slicing.right])
     axes.xaxis.set_inverted(slicing.mirrored)
     axes.yaxis.set_inverted(not slicing.upside_down)

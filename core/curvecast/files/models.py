@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from curvecast.energies.appearance import Network, feature_count
+from curvecast.energies.histograms import BINS, Histograms
 from curvecast.errors import InputError
 from curvecast.files.access import PathLike, naming, replacing
 from curvecast.grid import Grid
@@ -21,6 +22,7 @@ MOST_BYTES = 100_000_000
 
 def write_model(model: Model, path: PathLike) -> None:
     arrays = {"curvecast_model": np.array(VERSION), "looseness": np.array(model.looseness)}
+    arrays["histograms"] = model.histograms.counts
     arrays["grids"] = np.array([(each.grid.start, each.grid.step) for each in model.exemplars])
     arrays |= {f"exemplar_{n}": each.distance.astype(np.float16) for n, each in enumerate(model.exemplars)}
     arrays |= {f"layer_{n}": layer for n, layer in enumerate(model.network.layers)}
@@ -77,4 +79,6 @@ def _model_of(arrays: Mapping[str, np.ndarray]) -> Model:
     outputs = network(np.zeros((1, feature_count(grids.shape[2])), np.float32))
     if outputs.shape != (1, 3) or not all(len(each.surface) for each in exemplars):
         raise ValueError
-    return Model(tuple(exemplars), network, (clicked, outlined))
+    if arrays["histograms"].shape != (5, BINS) or arrays["histograms"].min() < 0:
+        raise ValueError
+    return Model(tuple(exemplars), network, Histograms(arrays["histograms"]), (clicked, outlined))

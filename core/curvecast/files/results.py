@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -12,9 +13,22 @@ import numpy as np
 from curvecast.errors import InputError
 from curvecast.files.access import PathLike, naming, replacing
 from curvecast.files.images import write_image
+from curvecast.summaries.clusters import Cluster
+from curvecast.summaries.modes import Modes
 from curvecast.summaries.result import Result
 
 RESULT_NAMES = ("probability.nii.gz", "mask.nii.gz", "summary.json", "samples.npz")
+VIEWS = (
+    "cluster-[0-9]-probability.nii.gz",
+    "cluster-[0-9]-mask.nii.gz",
+    "mode-[0-9]-minus.nii.gz",
+    "mode-[0-9]-plus.nii.gz",
+)
+
+
+def results_in(folder: PathLike) -> list[Path]:
+    """The files that new results would replace or remove."""
+    return [path for pattern in (*RESULT_NAMES, *VIEWS) for path in sorted(Path(folder).glob(pattern))]
 
 
 def prepare_folder(folder: PathLike, inputs: list[Path]) -> None:
@@ -23,30 +37,54 @@ def prepare_folder(folder: PathLike, inputs: list[Path]) -> None:
         if Path(folder).is_file():
             raise InputError("expected a folder, but this is a file")
         Path(folder).mkdir(parents=True, exist_ok=True)
-        for path in (Path(folder) / name for name in RESULT_NAMES):
-            if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        for path in results_in(folder):
+            if any(source.exists() and path.samefile(source) for source in inputs):
                 raise InputError(f"the results would replace the input {path.name}; choose another folder")
 
 
-def write_results(result: Result, folder: PathLike) -> None:
+def write_results(
+    result: Result, folder: PathLike, clusters: Sequence[Cluster] = (), modes: Modes | None = None
+) -> None:
     """Histogram image, median and summary, and the samples if they were kept. They replace earlier results there."""
     prepare_folder(folder, [])
-    probability, mask, summary, samples = (Path(folder) / name for name in RESULT_NAMES)
-    write_image(replace(result.image, values=result.probability()), probability)
-    write_image(replace(result.image, values=result.median()), mask)
+    *_, summary, samples = (Path(folder) / name for name in RESULT_NAMES)
+    written, facts = {summary}, summary_of(result)
+    for name, values in _images(result, clusters, modes):
+        written.add(path := Path(folder) / f"{name}.nii.gz")
+        write_image(replace(result.image, values=values), path)
     if result.kept:
+        written.add(samples)
         _write_samples(result, samples)
-    else:
-        with naming(samples):
-            samples.unlink(missing_ok=True)
+    if clusters:
+        facts["clusters"] = [
+            {"weight": c.weight, "size": c.result.size._asdict(), "suggested": c.is_suggested} for c in clusters
+        ]
+    if modes:
+        facts["modes"] = modes.shares.tolist()
     with replacing(summary) as draft:
-        draft.write_text(json.dumps(summary_of(result), indent=2) + "\n", encoding="utf-8")
+        draft.write_text(json.dumps(facts, indent=2) + "\n", encoding="utf-8")
+    for stale in set(results_in(folder)) - written:
+        with naming(stale):
+            stale.unlink()
+
+
+def _images(result: Result, clusters: Sequence[Cluster], modes: Modes | None) -> Iterator[tuple[str, np.ndarray]]:
+    parts = {f"cluster-{number}-": each.result for number, each in enumerate(clusters, 1)}
+    for prefix, part in ({"": result} | (parts if len(parts) > 1 else {})).items():
+        yield f"{prefix}probability", part.probability()
+        yield f"{prefix}mask", part.median()
+    for mode in range(len(modes.shares)) if modes else ():
+        assert modes
+        yield from (
+            (f"mode-{mode + 1}-{side}", modes.mask(mode, amount)) for side, amount in (("minus", -1), ("plus", 1))
+        )
 
 
 def summary_of(result: Result) -> dict[str, Any]:
     return {
         "version": version("curvecast"),
         "status": result.status,
+        "explored": result.is_exploring,
         "size": result.size._asdict(),
         "samples": result.samples,
         "chains": result.chains,

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from curvecast.energies.histograms import STRIP_WIDTH, Histograms, intensity_range, standardised
 from curvecast.errors import InputError
 from curvecast.grid import thin_to
 from curvecast.image import Image
@@ -28,6 +29,8 @@ class Case:
 
     image: Image
     mask: np.ndarray
+    intensities: tuple[float, float]
+    """The range of the whole image, of which `image` is a part."""
 
     @classmethod
     def of(cls, image: Image, labels: Image) -> Self:
@@ -41,7 +44,9 @@ class Case:
         low = np.maximum(held.min(0) - margin, 0)
         box = tuple(map(slice, low, held.max(0) + margin + 1))
         return cls(
-            replace(image, values=image.values[box].copy(), origin=tuple(image.to_physical(low))), mask[box].copy()
+            replace(image, values=image.values[box].copy(), origin=tuple(image.to_physical(low))),
+            mask[box].copy(),
+            intensity_range(image.values),
         )
 
     @cached_property
@@ -54,6 +59,19 @@ class Case:
         """The marks of a quick expert and, in a volume, those of a careful one."""
         clicks = extreme_clicks(self.image, self.mask)
         return [clicks, central_outlines(self.image, self.mask)] if self.shape.grid.ndim == 3 else [clicks]
+
+    @cached_property
+    def histograms(self) -> Histograms:
+        voxels, size = voxel_grid(self.image), self.shape.size
+        depth = np.abs(self.shape.grid.resample(self.shape.distance, voxels)) + 1e-9
+        distance = np.where(self.mask.reshape(voxels.shape), -depth, depth)
+        return Histograms.of(
+            standardised(self.image.values, self.intensities),
+            distance,
+            1.0,
+            size,
+            max(STRIP_WIDTH * size, 2 * voxels.step.min()),
+        )
 
     def frame(self, is_mirrored: bool) -> Frame:
         return Frame.of(self.shape, self.image.bearings, is_mirrored)

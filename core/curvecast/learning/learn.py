@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from curvecast.energies.histograms import Histograms
 from curvecast.errors import InputError
 from curvecast.learning.cases import MOST_CASES, Case, exemplars_by_side
 from curvecast.learning.training import examples_of, train
@@ -37,7 +38,9 @@ def learn(cases: Sequence[Case], on_progress: Callable[[float], None] = lambda s
             examples.append(examples_of(case, sides[n], exemplars([k for k in everyone if k != n] or [n]), rng))
 
         def model_of(numbers: Sequence[int], done: float) -> Model:
-            return Model(exemplars(numbers), train([examples[n] for n in numbers], rng, lambda: on_progress(done)))
+            network = train([examples[n] for n in numbers], rng, lambda: on_progress(done))
+            counts = np.sum([cases[n].histograms.counts / cases[n].mask.sum() for n in numbers], axis=0)
+            return Model(exemplars(numbers), network, Histograms(counts))
 
         model = model_of(everyone, 0.25)
         if len(cases) == 1:

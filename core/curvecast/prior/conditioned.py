@@ -31,15 +31,20 @@ class Prior:
     grid: Grid
 
     @classmethod
-    def around(cls, said: Statements, guide: Shape, looseness: float = 1.0, has_hand: bool = False) -> Self:
-        """`looseness` multiplies the reach. `has_hand` makes the boundary an expert's line, not an exact model's."""
+    def around(
+        cls, said: Statements, guide: Shape, looseness: float = 1.0, has_hand: bool = False, margin: float = 0.0
+    ) -> Self:
+        """`looseness` multiplies the reach. `has_hand` makes the boundary an expert's line, not an exact model's.
+
+        `margin` widens the box.
+        """
         scales = Scales.of(said, guide, looseness, has_hand)
         body = np.vstack([guide.surface, guide.grid.positions(guide.distance < 0), said.body])
         cosines = Cosines.over(said.room.around(np.vstack([guide.surface, said.pins.points]), scales.reach), scales)
         field = Field.conditioned(cosines, scales, said.pins, guide.surface)
         step = cosines.finest / CELLS_PER_HALF_WAVE
         margins = BAND_REACHES * np.linalg.norm(field.at_nodes, axis=1, keepdims=True)
-        box = said.room.around(np.vstack([body, field.nodes - margins, field.nodes + margins]), step)
+        box = said.room.around(np.vstack([body, field.nodes - margins, field.nodes + margins]), step + margin)
         return cls(said, guide, scales, field, box, box.coarsened(step, MOST_CELLS))
 
     def crop(self, values: np.ndarray) -> np.ndarray:

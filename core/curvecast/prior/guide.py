@@ -5,14 +5,14 @@ right side. All lengths are shares of the body's size, so the guide does not dep
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from curvecast.errors import MarkError
+from curvecast.errors import MarkError, TooFewMarksError
 from curvecast.grid import Grid, thin_to
 from curvecast.prior.ellipsoid import fit_ellipsoid
 from curvecast.prior.extremes import body_between, extremes_of
@@ -45,6 +45,22 @@ class FirstShape:
     span: np.ndarray
     size: float
     stiffness: float
+
+
+def first_guide(said: Statements, may_search: bool) -> tuple[Shape, bool]:
+    """The guide, and whether it is loose enough that pilots should move it. A sketch is used only if it is needed."""
+    sketches = [replace(mark, kind="outline") for mark in said.of_kind("sketch")]
+    if said.places_a_body:
+        guide = fit_guide(said)
+        loose = np.mean(said.distance_to_pins(guide.surface) > guide.size) > 0.1
+        is_enclosed = said.outlined or said.encloses_area or extremes_of(said) is not None
+        if is_enclosed or not (loose and may_search):
+            return guide, False
+        if not sketches:
+            return guide, True
+    if not sketches:
+        raise TooFewMarksError("mark the body with an outline, a sketch, a stroke or a few boundary points")
+    return fit_guide(said, fit_guide(Statements(sketches, said.voxels))), may_search
 
 
 def fit_guide(said: Statements, start: Shape | None = None) -> Shape:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,13 @@ DURATION = 2.0
 
 Map = Callable[[Callable[[int], Any], Iterable[int]], Iterable[Any]]
 """Runs a function on each chain's number, perhaps on several threads, and gives the results in order."""
+
+
+class Samples(NamedTuple):
+    """What every sampler draws: states (chains, count, ...) and their energies (chains, count)."""
+
+    states: np.ndarray
+    energies: np.ndarray
 
 
 @dataclass(frozen=True)

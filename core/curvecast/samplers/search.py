@@ -9,56 +9,42 @@ from dataclasses import replace
 import numpy as np
 
 from curvecast.energies.chan_vese import chan_vese_costs, is_two_toned
+from curvecast.energies.terms import Energies
 from curvecast.energies.total import make_target
-from curvecast.errors import TooFewMarksError
+from curvecast.posterior import Posterior
 from curvecast.prior.conditioned import Prior
-from curvecast.prior.extremes import extremes_of
 from curvecast.prior.guide import fit_guide
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
 from curvecast.samplers.chains import CHAINS, Chains, Workers
-from curvecast.settings import Settings
 
 MOST_PILOTS = 12
 LOOSENESS = 1.3
 
 
-def first_guide(said: Statements, settings: Settings) -> tuple[Shape, bool]:
-    """The guide, and whether it is loose enough that pilots should move it. A sketch is used only if it is needed."""
-    sketches = [replace(mark, kind="outline") for mark in said.of_kind("sketch")]
-    may_search = settings.evidence != "none"
-    if said.places_a_body:
-        guide = fit_guide(said)
-        loose = np.mean(said.distance_to_pins(guide.surface) > guide.size) > 0.1
-        is_enclosed = said.outlined or said.encloses_area or extremes_of(said) is not None
-        if is_enclosed or not (loose and may_search):
-            return guide, False
-        if not sketches:
-            return guide, True
-    if not sketches:
-        raise TooFewMarksError("mark the body with an outline, a sketch, a stroke or a few boundary points")
-    return fit_guide(said, fit_guide(Statements(sketches, said.voxels))), may_search
-
-
-def search(
-    said: Statements, guide: Shape, values: np.ndarray, settings: Settings, rng: np.random.Generator, workers: Workers
-) -> Shape:
+def search(posterior: Posterior, rng: np.random.Generator, workers: Workers) -> Shape:
     """The guide that the pilots arrive at.
 
-    They follow the contrast between inside and outside, which in anatomy leaks into whatever looks alike. So unless
-    the user chose that evidence, the first guide stays if they leak or find no plain contrast.
+    They follow the look of inside and outside, which in anatomy leaks into whatever is alike. So unless the user has
+    said that there is a plain contrast, the first guide stays if they leak, and under `auto` if they find none.
     """
+    said, guide, values, settings = posterior.said, posterior.guide, posterior.values, posterior.settings
     first, is_wary = guide, settings.evidence == "auto"
     prior = Prior.around(said, guide, LOOSENESS)
     for _ in range(MOST_PILOTS):
-        target = make_target(prior, chan_vese_costs(prior, values, settings, rng), settings.length_weight)
+        energies = (
+            Energies(prior.grid, chan_vese_costs(prior, values, settings))
+            if is_wary
+            else posterior.evidence(prior, rng)
+        )
+        target = make_target(prior, replace(energies, length_weight=settings.length_weight or 0))
         chains = Chains(target, prior.field.variances, rng.spawn(CHAINS), workers)
         chains.warm_up(annealing=5, stages=3)
         start = _smoothed_median(prior, np.concatenate(chains.draw(6).coefficients))
         if not len(start.surface) or start.size < 2 * said.voxels.step.min():
             break
         before, guide = guide, fit_guide(said, start)
-        if is_wary and _has_leaked(first, guide, said, values):
+        if settings.evidence != "chan-vese" and _has_leaked(first, guide, said, values):
             return first
         prior = Prior.around(said, guide, LOOSENESS)
         if np.abs(before.at(guide.surface)).mean() < 0.02 * guide.size:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from curvecast.grid import unit
+from curvecast.grid import Grid, unit
 from curvecast.marks import Kind
 from curvecast.prior.conditioned import Prior
 
@@ -30,12 +30,19 @@ class Advice(NamedTuple):
     gain: float
 
 
-def best_marks(prior: Prior, histogram: np.ndarray, samples: np.ndarray) -> list[Advice]:
-    """Best first. Each is judged as if those before it had been made, so no place comes twice."""
+def best_marks(prior: Prior, box: Grid, histogram: np.ndarray, samples: np.ndarray | None = None) -> list[Advice]:
+    """Best first. Each is judged as if those before it had been made, so no place comes twice.
+
+    `histogram` is on `box`. Without the samples' coefficients, the spread is read from it.
+    """
     (points, modes), voxels = prior.probes, prior.said.voxels
-    moves = samples[:: max(1, len(samples) // 400)] @ modes.T
-    # The prior's spread steadies the estimate from the first few samples.
-    spreads = np.sqrt((moves.var(0) * len(moves) + 8 * (modes**2).sum(1)) / (len(moves) + 8))
+    if samples is None:
+        doubt = box.blur(np.minimum(histogram, 1 - histogram), prior.scales.finest)
+        spreads, shifts = box.look_up(doubt, points) + np.float32(1e-6), np.zeros(len(points))
+    else:
+        moves = samples[:: max(1, len(samples) // 400)] @ modes.T
+        # The prior's spread steadies the estimate from the first few samples.
+        spreads, shifts = np.sqrt((moves.var(0) * len(moves) + 8 * (modes**2).sum(1)) / (len(moves) + 8)), moves.mean(0)
     factors = unit(modes) * spreads[:, None]
     covariance, normals = factors @ factors.T, prior.guide.normals(points)
     planes, advice = dict(_crossings(prior, points, normals)), list[Advice]()
@@ -60,8 +67,10 @@ def best_marks(prior: Prior, histogram: np.ndarray, samples: np.ndarray) -> list
         if gain < LEAST_GAIN:
             break
         covariance = covariance - removed.T @ removed
-        shift = moves[:, best].mean() * normals[best] * (np.arange(len(position)) != axis if kind == "outline" else 1)
-        advice.append(Advice(_most_doubtful(prior, histogram, position - shift, axis), axis, kind, gain))
+        shift = shifts[best] * normals[best] * (np.arange(len(position)) != axis if kind == "outline" else 1)
+        advice.append(
+            Advice(_most_doubtful(box, histogram, position - shift, axis, prior.scales.finest), axis, kind, gain)
+        )
     return advice
 
 
@@ -89,9 +98,8 @@ def _gains(variances: np.ndarray, removed: np.ndarray) -> np.ndarray:
     return (np.sqrt(variances) - np.sqrt(np.maximum(variances - removed, 0))).sum(-1)
 
 
-def _most_doubtful(prior: Prior, histogram: np.ndarray, position: np.ndarray, axis: int) -> np.ndarray:
+def _most_doubtful(box: Grid, histogram: np.ndarray, position: np.ndarray, axis: int, radius: float) -> np.ndarray:
     """The voxel near a position, on its slice in a volume, on which the samples are most evenly split."""
-    box, radius = prior.box, prior.scales.finest
     around = box.around(position[None], 3 * radius)
     positions, shares = around.positions(), histogram[box.box_of(around)].ravel()
     merit = (np.minimum(shares, 1 - shares) + 1e-3) / (1 + (((positions - position) / radius) ** 2).sum(1))

@@ -30,7 +30,7 @@ def compare(result: Image, reference: Image) -> Comparison:
     probability, truth = as_probability(result).values, mask_on(result, reference)
     median = probability > 0.5
     made, expected = errors_made_and_expected(probability, truth)
-    surfaces = [boundary_faces(mask) * result.array_spacing for mask in (median, truth)]
+    surfaces = [_faces(mask) * result.array_spacing for mask in (median, truth)]
     distances: list[float | None] = [None] * 3
     if all(len(surface) for surface in surfaces):
         gaps = np.concatenate([KDTree(to).query(start)[0] for start, to in (surfaces, surfaces[::-1])])
@@ -51,7 +51,13 @@ def errors_made_and_expected(probability: np.ndarray, truth: np.ndarray) -> tupl
     return float(((probability > 0.5) != truth).sum()), float(np.minimum(probability, 1 - probability).sum(dtype=float))
 
 
-def boundary_faces(mask: np.ndarray) -> np.ndarray:
+def share_bracketed(mask: np.ndarray, inner: np.ndarray, outer: np.ndarray) -> float:
+    """Of the faces on a mask's boundary, those with no voxel on the wrong side of a bound."""
+    wrong, faces = (mask & ~outer) | (~mask & inner), _faces(mask)
+    return float(1 - (wrong[tuple(np.floor(faces).astype(int).T)] | wrong[tuple(np.ceil(faces).astype(int).T)]).mean())
+
+
+def _faces(mask: np.ndarray) -> np.ndarray:
     """The middles of the faces between inside and outside, as continuous indices. The image's border is no boundary."""
     boxes = ndimage.find_objects(mask.view(np.uint8)) or [(slice(0, 1),) * mask.ndim]
     low = np.array([max(part.start - 1, 0) for part in boxes[0]])

@@ -11,11 +11,14 @@ from curvecast.errors import InputError
 from curvecast.grid import Box
 from curvecast.image import Image
 from curvecast.marks import Kind
+from curvecast.posterior import Posterior
 from curvecast.prior.conditioned import Prior
+from curvecast.prior.rendering import Rendering
+from curvecast.prior.shape import Shape
 from curvecast.prior.voxels import Voxels
 from curvecast.settings import Settings
 from curvecast.summaries.diagnostics import ENOUGH_EFFECTIVE, MOST_SAMPLES, Mixing, Status, mixing, status_of
-from curvecast.summaries.guidance import best_marks
+from curvecast.summaries.guidance import Advice, best_marks
 
 
 class Size(NamedTuple):
@@ -41,21 +44,33 @@ class Place(NamedTuple):
 class Result:
     """What the samples so far say. Arrays are in NumPy's axis order, like `image.values`."""
 
-    image: Image
-    settings: Settings
+    posterior: Posterior
+    prior: Prior
+    voxels: Voxels | Rendering
     samples: int
     seconds: float
     """Spent on warm-up and sampling, without set-up and summaries."""
-    prior: Prior
-    voxels: Voxels
     histogram: np.ndarray
     """On the grid of `voxels`. `probability` gives it on the image's."""
     sector_sizes: np.ndarray
     energies: np.ndarray
-    coefficients: np.ndarray
+    states: np.ndarray
     """These three are (chains, draws, ...), and are thinned evenly in a long run."""
     kept: tuple[np.ndarray, ...]
-    """With `keep_samples`, the coefficients of every draw, in stretches of (chains, draws, coefficients)."""
+    """With `keep_samples`, the state of every draw, in stretches of (chains, draws, ...)."""
+    has_energy: bool
+    is_exploring: bool
+    """Whether the chains are tempered, so that they can cross between separate answers."""
+    whole: "Result | None" = None
+    """The result of which this is one cluster."""
+
+    @property
+    def image(self) -> Image:
+        return self.posterior.image
+
+    @property
+    def settings(self) -> Settings:
+        return self.posterior.settings
 
     @cached_property
     def box(self) -> Box:
@@ -69,7 +84,7 @@ class Result:
 
     def probability(self) -> np.ndarray:
         """The histogram image: the share of the samples that hold each voxel."""
-        return self._on_image(self.histogram)
+        return self.on_image(self.histogram)
 
     def share_at(self, voxel: np.ndarray) -> float:
         """The histogram image at one voxel, given by its array indices."""
@@ -81,18 +96,18 @@ class Result:
         """The voxels that more than `level` of the samples hold: 0.9 gives an inner bound, and 0.1 an outer."""
         if not 0 <= level < 1:
             raise InputError(f"a confidence bound's level is a share from 0 up to 1, not {level}")
-        return self._on_image(self.histogram > level)
+        return self.on_image(self.histogram > level)
 
     def median(self) -> np.ndarray:
         return self.bound(0.5)
 
     def most_likely(self, count: int = 3) -> list[np.ndarray]:
         """Masks of the samples with the least energy or, with no evidence, of those nearest to the median."""
-        return [self._on_image(mask) for mask in self.most_likely_in_box(count)]
+        return [self.on_image(mask) for mask in self.most_likely_in_box(count)]
 
     def most_likely_in_box(self, count: int) -> list[np.ndarray]:
-        samples, ranks = np.concatenate(self.coefficients), self.energies.ravel()
-        if self.settings.evidence == "none" and not self.settings.length_weight:
+        samples, ranks = np.concatenate(self.states), self.energies.ravel()
+        if not self.has_energy and isinstance(self.voxels, Voxels):
             ranks = (samples - np.median(samples, axis=0)) ** 2 @ self.prior.field.variances
         # A rejected move repeats a sample, with the same rank.
         best = np.unique(ranks, return_index=True)[1][:count]
@@ -106,9 +121,13 @@ class Result:
             for stretch in self.kept:
                 yield from (self.in_box(self.voxels.mask(sample)) for sample in stretch[chain])
 
+    def spread_over(self, most: int) -> np.ndarray:
+        """The numbers of some samples of the trace, evenly from all chains laid end to end."""
+        return np.unique(np.linspace(0, self.energies.size - 1, most).astype(int))
+
     @property
     def chains(self) -> int:
-        return len(self.coefficients)
+        return len(self.states)
 
     @cached_property
     def size(self) -> Size:
@@ -117,11 +136,11 @@ class Result:
 
     @cached_property
     def mixing(self) -> Mixing:
-        return mixing(self.sector_sizes)
+        return self.whole.mixing if self.whole else mixing(self.sector_sizes)
 
     @property
     def status(self) -> Status:
-        return status_of(self.mixing, self.samples)
+        return "settled" if self.settings.sampler == "descent" else status_of(self.mixing, (self.whole or self).samples)
 
     @property
     def progress(self) -> float:
@@ -134,14 +153,26 @@ class Result:
     def next(self) -> list[Place]:
         """Where one more mark should help most, best first."""
         image, places = self.image, []
-        for position, axis, kind, gain in best_marks(self.prior, self.histogram, np.concatenate(self.coefficients)):
+        for position, axis, kind, gain in self._advice():
             index = np.zeros(image.ndim)
             index[image.long_axes] = position / self.voxels.grid.step
             array_axis = image.long_axes[axis] if len(position) == image.ndim else image.values.shape.index(1)
             places.append(Place(tuple(image.to_physical(index).tolist()), image.other_order(array_axis), kind, gain))
         return places
 
-    def _on_image(self, values: np.ndarray) -> np.ndarray:
+    def _advice(self) -> list[Advice]:
+        grid, prior = self.voxels.grid, self.prior
+        if isinstance(self.voxels, Voxels):
+            return best_marks(prior, grid, self.histogram, np.concatenate(self.states))
+        # These samples may be far from the guide, so the advice is reckoned round what most of them hold.
+        if not self.histogram.any() or not len(
+            (found := Shape.from_mask(grid, self.histogram > self.histogram.max() / 2)).surface
+        ):
+            return []
+        return best_marks(Prior.around(prior.said, found), grid, self.histogram)
+
+    def on_image(self, values: np.ndarray) -> np.ndarray:
+        """An array within `box`, on the image's whole grid."""
         whole = np.zeros(self.image.values.shape, values.dtype)
         whole[self.box] = self.in_box(values)
         return whole

@@ -1,57 +1,65 @@
 """What is remembered of the samples. It takes the same memory however many there are."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from curvecast.compiling import kernel
 from curvecast.prior.band import Band, synthesise
+from curvecast.prior.rendering import Rendering
 from curvecast.prior.voxels import Voxels
 from curvecast.samplers.chains import CHAINS, Workers
-from curvecast.samplers.hamiltonian import Draws
 
 SECTORS = 8
 MOST_TRACED = 2048
-"""Draws of a chain whose sizes and coefficients are kept. Beyond that they are thinned evenly."""
+"""Draws of a chain whose sizes and states are kept. Beyond that they are thinned evenly."""
 STRETCH = 16
 
 
-class Tally:
-    """Counts of how often each free voxel was inside, and a trace of (chains, draws, ...) arrays."""
+class Trace(NamedTuple):
+    """Each is (chains, draws, ...)."""
 
-    def __init__(self, voxels: Voxels, dimensions: int) -> None:
+    sector_sizes: np.ndarray
+    energies: np.ndarray
+    states: np.ndarray
+
+
+class Tally:
+    """Counts of how often each free voxel was inside, and a trace."""
+
+    def __init__(self, voxels: Voxels | Rendering) -> None:
         self.voxels = voxels
         self.draws = 0
-        self.counts = np.zeros((CHAINS, len(voxels.thresholds)), np.uint32)
-        self.sector_sizes: np.ndarray = np.zeros((CHAINS, 0, SECTORS), np.int64)
-        self.energies: np.ndarray = np.zeros((CHAINS, 0))
-        self.coefficients: np.ndarray = np.zeros((CHAINS, 0, dimensions), np.float32)
-        self._stride = 1
         self._sectors = _sectors(voxels)
+        self.counts = np.zeros((CHAINS, len(self._sectors)), np.uint32)
+        self.trace = Trace(*[np.zeros(0)] * 3)
+        self._stride = 1
 
-    def add(self, draws: Draws, workers: Workers) -> None:
-        count = draws.energies.shape[1]
+    def add(self, states: np.ndarray, energies: np.ndarray, workers: Workers) -> None:
+        count, voxels = energies.shape[1], self.voxels
         sizes = np.zeros((CHAINS, count, SECTORS), np.int64)
 
         def count_chain(chain: int) -> None:
             for first in range(0, count, STRETCH):
                 workers.check()
                 part = chain, slice(first, first + STRETCH)
-                band, thresholds = self.voxels.band, self.voxels.thresholds
-                _count(band, thresholds, self._sectors, draws.coefficients[part], self.counts[chain], sizes[part])
+                if isinstance(voxels, Voxels):
+                    _count(voxels.band, voxels.thresholds, self._sectors, states[part], self.counts[chain], sizes[part])
+                    continue
+                for state, size in zip(states[part], sizes[part], strict=True):
+                    inside = voxels.mask(state)[voxels.free]
+                    self.counts[chain] += inside
+                    size[:] = np.bincount(self._sectors[inside], minlength=SECTORS)
 
         list(workers.run(count_chain, range(CHAINS)))
         kept = (self.draws + np.arange(count)) % self._stride == 0
+        trace = [new[:, kept] for new in (sizes, energies, states)]
+        if self.draws:
+            trace = [np.concatenate(pair, axis=1) for pair in zip(self.trace, trace, strict=True)]
         self.draws += count
-        trace = [
-            np.concatenate([old, new[:, kept]], axis=1)
-            for old, new in (
-                (self.sector_sizes, sizes),
-                (self.energies, draws.energies),
-                (self.coefficients, draws.coefficients),
-            )
-        ]
         while trace[0].shape[1] > MOST_TRACED:
             trace, self._stride = [part[:, ::2].copy() for part in trace], 2 * self._stride
-        self.sector_sizes, self.energies, self.coefficients = trace
+        self.trace = Trace(*trace)
 
     def histogram(self) -> np.ndarray:
         """The share of the samples that hold each voxel of the box."""
@@ -60,7 +68,7 @@ class Tally:
         return image
 
 
-def _sectors(voxels: Voxels) -> np.ndarray:
+def _sectors(voxels: Voxels | Rendering) -> np.ndarray:
     """Which eighth of the band each free voxel is in, so that mixing is judged on every side of the body."""
     offsets = np.argwhere(voxels.free).astype(np.float32)
     offsets -= offsets.sum(0) / max(1, len(offsets))

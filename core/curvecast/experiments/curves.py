@@ -1,0 +1,90 @@
+"""The experiments of the paper and the thesis on single images."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+
+from curvecast.energies.histograms import Histograms
+from curvecast.errors import InputError
+from curvecast.experiments import phantoms, scenes
+from curvecast.experiments.reports import Report
+from curvecast.image import Image
+from curvecast.learning.cases import Case
+from curvecast.marks import Mark
+from curvecast.sampling import sample
+from curvecast.summaries.clusters import clusters_of
+
+
+def noisy(seed: int, samples: int | None) -> Report:
+    """The -20 dB image, by each sampler."""
+    phantom, report = phantoms.noisy(seed), Report()
+    for sampler in ("hamiltonian", "published", "descent"):
+        choices = phantom.choices(sampler=sampler, samples=samples)
+        report.add(sampler.capitalize(), sample(phantom.image, phantom.marks, **choices), phantom.truth)
+    return report
+
+
+def prostate_and_rectum(seed: int, samples: int | None) -> Report:
+    return _clustered(Report(), "All samples", scenes.prostate_and_rectum(seed), seed, samples)
+
+
+def two_circles(seed: int, samples: int | None) -> Report:
+    report = _clustered(Report(), "50:50", scenes.two_circles((0.5, 0.5)), seed, samples or 2400)
+    return _clustered(report, "70:30", scenes.two_circles((0.7, 0.3), start=1), seed, samples or 2400)
+
+
+def thalami(seed: int, samples: int | None, case: Case | None = None) -> Report:
+    """The band likelihood from sketches alone, then with the top points fixed, then with the bottom ones too."""
+    if case is None:
+        shown, *others = (scenes.thalami(seed + 1000 * n) for n in range(4))
+        pictures = [(each.image, each.truth) for each in (shown, *others)]
+    else:
+        pictures = _pictures_of(case)
+    (image, truth), report = pictures[0], Report()
+    learned = Histograms(np.sum([Case.of(i, replace(i, values=t)).histograms.counts for i, t in pictures[1:]], axis=0))
+    labels, count = ndimage.label(truth)
+    pieces = [piece for n in range(1, count + 1) if len(piece := np.argwhere(labels == n)) > truth.sum() / 10]
+    marks = [_sketch(image, piece) for piece in pieces]
+    for title, outward in (("Sketches", 0), ("Top points fixed", -1), ("Bottom points too", 1)):
+        marks += [_end_points(image, piece, outward) for piece in pieces if outward]
+        report.add(title, sample(image, marks, evidence="band", histograms=learned, samples=samples, seed=seed), truth)
+    return report
+
+
+def _clustered(report: Report, title: str, phantom: phantoms.Phantom, seed: int, samples: int | None) -> Report:
+    result = sample(phantom.image, phantom.marks, **phantom.choices(seed=seed, samples=samples))
+    report.add(title, result, phantom.truth)
+    for number, (weight, part, _) in enumerate(clusters_of(result), 1):
+        centre = part.image.to_physical(ndimage.center_of_mass(part.probability())).tolist()
+        report.add(f"{title}, cluster {number}: {weight:.0%}", part, phantom.truth, weight=weight, centre=centre)
+    return report
+
+
+def _pictures_of(case: Case) -> list[tuple[Image, np.ndarray]]:
+    """The slice with the most of the label, and then slices a little way from it to learn from."""
+    areas = case.mask.sum((1, 2))
+    others = [n for n in np.flatnonzero(areas > areas.max() / 2) if abs(n - areas.argmax()) >= 2]
+    if not others:
+        raise InputError("the label spans too few slices to learn from some and try another")
+    return [
+        (Image.from_array(case.image.values[n], case.image.spacing[:2]), case.mask[n])
+        for n in (areas.argmax(), *others)
+    ]
+
+
+def _sketch(image: Image, piece: np.ndarray) -> Mark:
+    turn, radius = np.linspace(0, 2 * np.pi, 40, endpoint=False), 0.75 * np.sqrt(len(piece) / np.pi)
+    return Mark(
+        kind="sketch", points=image.to_physical(piece.mean(0) + radius * np.c_[np.sin(turn), np.cos(turn)]).tolist()
+    )
+
+
+def _end_points(image: Image, piece: np.ndarray, outward: int) -> Mark:
+    """Three points on the boundary, at the top or the bottom of a piece."""
+    heights = outward * piece[:, 0]
+    columns = np.percentile(piece[heights > np.percentile(heights, 85), 1], (10, 50, 90)).round()
+    points = [
+        (outward * (heights[piece[:, 1] == column].max() + 0.5), column) for column in columns if column in piece[:, 1]
+    ]
+    return Mark(kind="boundary", points=image.to_physical(points).tolist())

@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 
 from curvecast import read_image, write_marks
+from curvecast.experiments.scenes import two_circles
 from curvecast.files.cases import write_case
 from curvecast.files.images import write_image
 from curvecast.tracing import extreme_clicks
 from curvecast_app.cli import main
-from shapes import comma, dice, lumpy_volume, mark
+from shapes import arc, comma, dice, lumpy_volume, mark
 
 SAMPLE = ("sample", "image.nrrd", "--marks", "marks.json", "--out", "out")
 
@@ -129,3 +130,37 @@ def test_a_label_of_another_tools_mask_is_enough_to_start_from(run):
     assert run("sample", "image.nrrd", "--guide", "labels.nrrd", "--label", "10", "--out", "out")[0] == 0
     assert json.loads(run("compare", "out/mask.nii.gz", "labels.nrrd", "--label", "10", "--json")[1])["dice"] > 0.96
     assert "no voxel has the label 7" in run("compare", "out", "labels.nrrd", "--label", "7")[2]
+
+
+def test_exemplars_give_clusters_and_modes_that_a_later_run_clears_away(run):
+    scene = two_circles()
+    write_image(scene.image, "blank.nrrd")
+    write_image(scene.aids.exemplars[0], "left.nrrd")
+    write_marks([mark("outline", arc((58, 24), 10))], "right.json")
+    common = ("sample", "blank.nrrd", "--out", "out", "--evidence", "none", "--exemplar", "left.nrrd")
+    assert "2 separate answers" in run(*common, "--exemplar", "right.json", "--samples", "120", "--modes")[1]
+    assert json.loads(Path("out/summary.json").read_text())["modes"][0] > 0.9
+    sides = [read_image(f"out/cluster-{n}-mask.nii.gz").values[24, [22, 58]].tolist() for n in (1, 2)]
+    assert sorted(sides) == [[0, 1], [1, 0]]
+    assert "would replace the input" in run(*common, "--guide", "out/cluster-1-mask.nii.gz")[2]
+    run(*common, "--samples", "8")
+    assert len(list(Path("out").iterdir())) == 3
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [("def energy(mask, image): return 1 / 0", "ZeroDivisionError"), ("x = 1", "no function"), ("def", "SyntaxError")],
+)
+def test_a_faulty_energy_file_is_explained(run, source, message):
+    Path("own.py").write_text(source)
+    status, _, errors = run(*SAMPLE, "--energy", "own.py")
+    assert (status, message in errors) == (2, True)
+
+
+def test_an_experiment_runs_on_the_users_own_volume(run):
+    write_case(*lumpy_volume()[:2], "case")
+    own = ("--image", "case/image.nii.gz", "--mask", "case/label.nii.gz")
+    assert run("experiment", "neighbour-slices", "--out", "out", "--samples", "40", *own)[0] == 0
+    assert json.loads(Path("out/neighbour-slices.json").read_text())["dice"] > 0.9
+    assert read_image("out/neighbour-slices.png").values.std() > 20
+    assert "no experiment 'noisy' on a real volume" in run("experiment", "noisy", "--out", "out", *own)[2]

@@ -13,6 +13,7 @@ from curvecast.image import Image
 from curvecast.learning.cases import Case
 from curvecast.marks import Mark
 from curvecast.sampling import sample
+from curvecast.slicing import slicings_of
 from curvecast.summaries.clusters import clusters_of
 
 
@@ -43,8 +44,7 @@ def thalami(seed: int, samples: int | None, case: Case | None = None) -> Report:
         pictures = _pictures_of(case)
     (image, truth), report = pictures[0], Report()
     learned = Histograms(np.sum([Case.of(i, replace(i, values=t)).histograms.counts for i, t in pictures[1:]], axis=0))
-    labels, count = ndimage.label(truth)
-    pieces = [piece for n in range(1, count + 1) if len(piece := np.argwhere(labels == n)) > truth.sum() / 10]
+    pieces = _pieces_of(truth)
     marks = [_sketch(image, piece) for piece in pieces]
     for title, outward in (("Sketches", 0), ("Top points fixed", -1), ("Bottom points too", 1)):
         marks += [_end_points(image, piece, outward) for piece in pieces if outward]
@@ -61,15 +61,27 @@ def _clustered(report: Report, title: str, phantom: phantoms.Phantom, seed: int,
     return report
 
 
+def _pieces_of(mask: np.ndarray) -> list[np.ndarray]:
+    """The indices of each piece that is more than a speck."""
+    labels, count = ndimage.label(mask)
+    return [piece for n in range(1, count + 1) if len(piece := np.argwhere(labels == n)) > mask.sum() / 5]
+
+
 def _pictures_of(case: Case) -> list[tuple[Image, np.ndarray]]:
-    """The slice with the most of the label, and then slices a little way from it to learn from."""
+    """The right way up: the largest slice of those with the most pieces, and then others to learn from."""
     areas = case.mask.sum((1, 2))
-    others = [n for n in np.flatnonzero(areas > areas.max() / 2) if abs(n - areas.argmax()) >= 2]
-    if not others:
+    large = np.flatnonzero(areas > areas.max() / 2)
+    best = max(large, key=lambda n: (len(_pieces_of(case.mask[n])), areas[n]))
+    if not (others := [n for n in large if abs(n - best) >= 2]):
         raise InputError("the label spans too few slices to learn from some and try another")
+    view = next(each for each in slicings_of(case.image) if each.across == 0)
+    turn, spacing = (
+        np.s_[:: (-1) ** view.upside_down, :: (-1) ** view.mirrored],
+        case.image.array_spacing[[view.right, view.down]],
+    )
     return [
-        (Image.from_array(case.image.values[n], case.image.spacing[:2]), case.mask[n])
-        for n in (areas.argmax(), *others)
+        (Image.from_array(view.cut(case.image.values, n)[turn], spacing), view.cut(case.mask, n)[turn])
+        for n in (best, *others)
     ]
 
 

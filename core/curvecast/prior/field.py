@@ -18,7 +18,7 @@ from curvecast.grid import Grid, thin_to
 from curvecast.prior.scales import Scales
 from curvecast.prior.statements import Pins
 
-GENEROSITY = 0.2
+GENEROSITY = 0.17
 """The standard deviation, in reaches, by which an expert draws the whole line wide or tight."""
 MOST_WAVES = 3_000
 MOST_PINS = 700

@@ -18,6 +18,7 @@ from curvecast.prior.ellipsoid import fit_ellipsoid
 from curvecast.prior.extremes import body_between, extremes_of
 from curvecast.prior.kriging import Kriging
 from curvecast.prior.pieces import split_pieces
+from curvecast.prior.placing import Placed
 from curvecast.prior.sections import fill_polygons
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
@@ -48,19 +49,17 @@ class FirstShape:
 
 
 def first_guide(said: Statements, may_search: bool) -> tuple[Shape, bool]:
-    """The guide, and whether it is loose enough that pilots should move it. A sketch is used only if it is needed."""
+    """The guide, and whether it is loose enough that pilots should move it. Whole outlines overrule a sketch."""
     sketches = [replace(mark, kind="outline") for mark in said.of_kind("sketch")]
-    if said.places_a_body:
-        guide = fit_guide(said)
-        loose = np.mean(said.distance_to_pins(guide.surface) > guide.size) > 0.1
-        is_enclosed = said.outlined or said.encloses_area or extremes_of(said) is not None
-        if is_enclosed or not (loose and may_search):
-            return guide, False
-        if not sketches:
-            return guide, True
-    if not sketches:
+    if said.outlined or said.encloses_area:
+        return fit_guide(said), False
+    if sketches:
+        return fit_guide(said, _sketched(said, sketches)), may_search
+    if not said.places_a_body:
         raise TooFewMarksError("mark the body with an outline, a sketch, a stroke or a few boundary points")
-    return fit_guide(said, fit_guide(Statements(sketches, said.voxels))), may_search
+    guide = fit_guide(said)
+    is_loose = extremes_of(said) is None and np.mean(said.distance_to_pins(guide.surface) > guide.size) > 0.1
+    return guide, may_search and bool(is_loose)
 
 
 def fit_guide(said: Statements, start: Shape | None = None) -> Shape:
@@ -112,6 +111,21 @@ def _ellipsoids(said: Statements) -> FirstShape:
         return say * np.min([ellipsoid.bowl(points) for ellipsoid in ellipsoids], axis=0) + (1 - say) * 0.3 * size
 
     return FirstShape(level_set, np.vstack([ellipsoid.corners for ellipsoid in ellipsoids]), size, 2 * size)
+
+
+def _sketched(said: Statements, sketches: list[Placed]) -> Shape:
+    """Each piece is bent through its own marks alone: bent all together, they would run into each other."""
+    pieces = split_pieces(Statements([*sketches, *said.marks], said.voxels))
+    if len(pieces) == 1:
+        return fit_guide(Statements(sketches, said.voxels))
+    shapes = []
+    for piece in pieces:
+        start = fit_guide(Statements(piece.of_kind("outline"), said.voxels))
+        shapes.append(
+            fit_guide(Statements([mark for mark in piece.marks if mark.kind != "outline"], said.voxels), start)
+        )
+    span, size = np.vstack([each.surface for each in shapes]), max(each.size for each in shapes)
+    return shape_of(lambda points: np.min([each.at(points) for each in shapes], axis=0), span, size, said)
 
 
 def _between_extremes(said: Statements) -> Shape | None:

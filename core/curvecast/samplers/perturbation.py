@@ -88,7 +88,7 @@ def plane_energy(plane: Plane, curves: np.ndarray) -> float:
     level_set_of(curves, plane.step, plane.width, level)
     total = level_energy(plane.terms, level.reshape(-1), np.empty(level.size, np.float32))
     for pin in plane.pins:
-        total += 0.5 * (_at(level, pin, plane.step) / (0.4 * plane.step.min())) ** 2
+        total += 0.5 * (max(abs(_at(level, pin, plane.step)) / plane.step.min() - 0.25, 0) / 0.1) ** 2
     for side in plane.sides:
         total += (
             0.5

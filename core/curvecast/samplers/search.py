@@ -11,7 +11,7 @@ import numpy as np
 from curvecast.energies.chan_vese import chan_vese_costs, is_two_toned
 from curvecast.energies.terms import Energies
 from curvecast.energies.total import make_target
-from curvecast.posterior import Posterior
+from curvecast.posterior import Posterior, count_pieces
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.guide import fit_guide
 from curvecast.prior.shape import Shape
@@ -30,7 +30,7 @@ def search(posterior: Posterior, rng: np.random.Generator, workers: Workers) -> 
     """
     said, guide, values, settings = posterior.said, posterior.guide, posterior.values, posterior.settings
     first, is_wary = guide, settings.evidence == "auto"
-    prior = Prior.around(said, guide, LOOSENESS)
+    prior, pieces = Prior.around(said, guide, LOOSENESS), count_pieces(guide.distance < 0)
     for _ in range(MOST_PILOTS):
         energies = (
             Energies(prior.grid, chan_vese_costs(prior, values, settings))
@@ -44,6 +44,9 @@ def search(posterior: Posterior, rng: np.random.Generator, workers: Workers) -> 
         if not len(start.surface) or start.size < 2 * said.voxels.step.min():
             break
         before, guide = guide, fit_guide(said, start)
+        if pieces > 1 and count_pieces(guide.distance < 0) != pieces:
+            guide = before
+            break
         if settings.evidence != "chan-vese" and _has_leaked(first, guide, said, values):
             return first
         prior = Prior.around(said, guide, LOOSENESS)

@@ -35,6 +35,7 @@ def dialogs(monkeypatch):
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
         for name in ("getOpenFileName", "getSaveFileName"):
             monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (sorted(map(str, path.iterdir())), ""))
         monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or answer)
         return asked
 

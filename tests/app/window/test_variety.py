@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+
+from curvecast.experiments.scenes import two_circles
+from curvecast.files.images import write_image
+from curvecast.settings import Settings
+from curvecast_app.document import Document
+from curvecast_app.settings_dialog import SettingsDialog
+from shapes import arc, ellipse, mark, picture
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def user(open_window):
+    image = picture(ellipse((60, 60), (30, 30), (14, 14)), noise=1)
+    return open_window(Document(image, "disc", [mark("stroke", arc((30, 30), 14, 0, 220))]))
+
+
+def finished(user):
+    user.qtbot.waitUntil(lambda: user.window.sampler.snapshot.modes is not None, timeout=120_000)
+    return user.window.sampler.snapshot
+
+
+def test_the_expert_looks_at_each_cluster_and_goes_on_with_one(open_window, dialogs, tmp_path):
+    scene = two_circles()
+    for number, circle in enumerate(scene.aids.exemplars):
+        write_image(circle, tmp_path / f"{number}.nrrd")
+    user = open_window(Document(scene.image, "blank", settings=Settings(evidence="none", samples=200)))
+    dialogs(tmp_path)
+    user.window.commands["Use exemplar shapes…"].trigger()
+    finished(user)
+    variety, seen = user.window.work.panel.variety, []
+    for row in (1, 2):
+        QTest.mouseClick(
+            variety.clusters.viewport(), LEFT, pos=variety.clusters.visualItemRect(variety.clusters.item(row)).center()
+        )
+        seen.append(user.window.sampler.snapshot.result.probability()[24, [22, 58]].tolist())
+    assert sorted(seen) == [[0, 1], [1, 0]]
+    QTest.mouseClick(variety.go_on, LEFT)
+    assert finished(user).result.probability()[24, [22, 58]].tolist() == seen[-1]
+    assert not variety.clusters.isVisible()
+
+
+def test_the_slider_moves_a_mode_and_an_edit_clears_it(user):
+    finished(user)
+    variety, curve = user.window.work.panel.variety, user.canvas().posterior.mode
+    QTest.keyClick(variety.modes, Qt.Key.Key_Down)
+    first = curve.getData()[1].min()
+    QTest.keyClick(variety.amount, Qt.Key.Key_Home)
+    assert abs(curve.getData()[1].min() - first) > 0.5
+    user.press("5")
+    user.click((30, 30))
+    assert len(curve.getData()[0]) == 0
+
+
+def test_the_settings_dialog_names_a_bad_value_and_then_changes_the_sampler(user):
+    problems = []
+
+    def fill_in():
+        dialog = user.window.findChild(SettingsDialog)
+        dialog.sampler.setCurrentText("descent")
+        for text in ("0,2", "0.2"):
+            dialog.fields["length_weight"].setText(text)
+            QTest.keyClick(dialog, Qt.Key.Key_Return)
+            problems.append(dialog.problem.text())
+
+    QTimer.singleShot(0, fill_in)
+    user.window.commands["Settings…"].trigger()
+    assert problems[0].startswith("Length weight")
+    assert user.wait_for("one answer").settings.length_weight == 0.2
+
+
+def test_e_explores_and_undo_stops_it(user):
+    user.press("E")
+    assert user.wait_for("effective samples").is_exploring
+    user.press("Ctrl+Z")
+    assert not user.wait_for().is_exploring
+
+
+def test_an_energy_from_a_file_shapes_the_samples(user, dialogs, tmp_path):
+    before = user.wait_for().size.p50
+    (tmp_path / "own.py").write_text("def energy(mask, image):\n    return 0.5 * mask.sum()\n")
+    dialogs(tmp_path / "own.py")
+    user.window.commands["Run an energy from a Python file…"].trigger()
+    assert np.less(user.wait_for("effective samples").size.p50, 0.95 * before)

@@ -135,10 +135,8 @@ class Window(QMainWindow):
         return self.filing.may_leave(self._work.document)
 
     def _add_menus(self) -> None:
-        menus = {
-            title: self.menuBar().addMenu(f"&{title}")
-            for title in ("File", "Edit", "View", "Start", "Sampling", "Help")
-        }
+        titles = ("&File", "&Edit", "&View", "&Start", "Sa&mpling", "&Help")
+        menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in titles}
         for action in ACTIONS:
             command = self.commands[action.name] = menus[action.menu].addAction(action.name)
             command.setShortcuts([QKeySequence(key) for key in action.keys])

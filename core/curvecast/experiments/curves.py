@@ -70,7 +70,7 @@ def _pieces_of(mask: np.ndarray) -> list[np.ndarray]:
 def _pictures_of(case: Case) -> list[tuple[Image, np.ndarray]]:
     """The right way up: the largest slice of those with the most pieces, and then others to learn from."""
     areas = case.mask.sum((1, 2))
-    large = np.flatnonzero(areas > areas.max() / 2)
+    large = np.flatnonzero(areas > areas.max() / 2).tolist()
     best = max(large, key=lambda n: (len(_pieces_of(case.mask[n])), areas[n]))
     if not (others := [n for n in large if abs(n - best) >= 2]):
         raise InputError("the label spans too few slices to learn from some and try another")

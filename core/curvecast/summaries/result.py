@@ -136,6 +136,8 @@ class Result:
 
     @cached_property
     def mixing(self) -> Mixing:
+        if self.settings.sampler == "descent":
+            return Mixing(None, None)
         return self.whole.mixing if self.whole else mixing(self.sector_sizes)
 
     @property

@@ -46,6 +46,8 @@ class Posterior:
     """Whether the marks leave it to the image to say where the body is."""
     is_mirrored: bool = False
     """Whether the body is on the other side of the patient from the model's."""
+    sketched: Shape | None = None
+    """The guide before pilots moved it."""
 
     @classmethod
     def of(cls, image: Image, said: Statements, settings: Settings, aids: Aids) -> Self:
@@ -75,6 +77,9 @@ class Posterior:
         if given:
             return posterior
         return replace(posterior, guide=likeness.guide(), looseness=model.looseness_for(len(said.outlined)))
+
+    def moved_to(self, guide: Shape) -> Self:
+        return replace(self, guide=guide, sketched=self.guide)
 
     @property
     def values(self) -> np.ndarray:

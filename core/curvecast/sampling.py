@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cache
 from typing import Any
 
@@ -86,11 +86,10 @@ def stream(
         load_kernels()
         can_explore = settings.sampler == "hamiltonian"
         explores = can_explore and (settings.explore or (len(aids.exemplars) > 1 and not aids.guide))
-        # Pilots would fit the guide to one answer, and so tilt the weights that exploring finds.
-        if posterior.is_loose and can_explore and not (explores and posterior.may_roam):
+        if posterior.is_loose and can_explore:
             with clock.running():
                 # A warm start would hide from R-hat that the body has moved.
-                posterior, previous = replace(posterior, guide=search(posterior, rng, workers)), None
+                posterior, previous = posterior.moved_to(search(posterior, rng, workers)), None
         for is_exploring in [True] if explores else [False, True]:
             choice = choose(posterior, is_exploring, rng, workers)
             with clock.running():

@@ -16,7 +16,7 @@ def same_mean(seed, scale=1):
 
 @pytest.mark.parametrize("evidence", ["histograms", "band"])
 def test_histograms_from_the_marks_see_what_two_means_cannot(evidence):
-    marks = [mark("sketch", arc((50, 50), 22))]
+    marks = [mark("sketch", arc((50, 50), 15))]
     assert dice(sample(same_mean(0), marks, evidence=evidence, samples=200).median(), TRUTH) > 0.95
 
 

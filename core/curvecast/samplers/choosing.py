@@ -1,6 +1,7 @@
 """The sampler that the settings call for, with the way from its states to voxels."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -47,7 +48,10 @@ def choose(posterior: Posterior, is_exploring: bool, rng: np.random.Generator, w
         walker.screen = _screen(posterior, voxels, walker.first_state)
         return Choice(walker, prior, voxels, True)
 
-    poses = Poses(posterior.prior(), energies) if is_posed else None
+    # The pilots' guide is fitted to one answer, and would tilt the weights toward it. The evidence is learned from it.
+    poses = (
+        Poses(replace(posterior, guide=posterior.sketched or posterior.guide).prior(), energies) if is_posed else None
+    )
     if poses:
         voxels, own, start = Rendering.of(prior, poses.level_set), poses.prior, np.zeros(2 * prior.grid.ndim)
     else:

@@ -30,6 +30,9 @@ def search(posterior: Posterior, rng: np.random.Generator, workers: Workers) -> 
     """
     said, guide, values, settings = posterior.said, posterior.guide, posterior.values, posterior.settings
     first, is_wary = guide, settings.evidence == "auto"
+    if settings.evidence == "band" and not (posterior.aids.histograms or posterior.aids.model):
+        # A band learned round a wrong guide would only confirm it.
+        posterior = replace(posterior, settings=settings.model_copy(update={"evidence": "histograms"}))
     prior, pieces = Prior.around(said, guide, LOOSENESS), count_pieces(guide.distance < 0)
     for _ in range(MOST_PILOTS):
         energies = (

@@ -63,15 +63,11 @@ class Case:
     @cached_property
     def histograms(self) -> Histograms:
         voxels, size = voxel_grid(self.image), self.shape.size
-        depth = np.abs(self.shape.grid.resample(self.shape.distance, voxels)) + 1e-9
-        distance = np.where(self.mask.reshape(voxels.shape), -depth, depth)
-        return Histograms.of(
-            standardised(self.image.values, self.intensities),
-            distance,
-            1.0,
-            size,
-            max(STRIP_WIDTH * size, 2 * voxels.step.min()),
-        )
+        voxel = voxels.nearest(self.shape.grid.positions())
+        depth = np.abs(self.shape.distance.ravel()) + 1e-9
+        bins = standardised(self.image.values.reshape(voxels.shape)[voxel], self.intensities)
+        distance = np.where(self.mask.reshape(voxels.shape)[voxel], -depth, depth)
+        return Histograms.of(bins, distance, 1.0, size, max(STRIP_WIDTH * size, 2 * voxels.step.min()))
 
     def frame(self, is_mirrored: bool) -> Frame:
         return Frame.of(self.shape, self.image.bearings, is_mirrored)

@@ -39,7 +39,7 @@ def learn(cases: Sequence[Case], on_progress: Callable[[float], None] = lambda s
 
         def model_of(numbers: Sequence[int], done: float) -> Model:
             network = train([examples[n] for n in numbers], rng, lambda: on_progress(done))
-            counts = np.sum([cases[n].histograms.counts / cases[n].mask.sum() for n in numbers], axis=0)
+            counts = np.sum([cases[n].histograms.counts for n in numbers], axis=0)
             return Model(exemplars(numbers), network, Histograms(counts))
 
         model = model_of(everyone, 0.25)

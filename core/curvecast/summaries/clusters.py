@@ -19,6 +19,8 @@ FIRST_LOOK, MOST_SAMPLES = 160, 1200
 """The samples in which clusters are sought, and those that are then shared out among them."""
 SEPARATION = 5.0
 """Between two clusters, in standard deviations. The halves of one Gaussian are 2.7 apart, and of a flat spread 3.5."""
+LEAST_DIFFERENCE = 0.02
+"""Between two clusters, as a share of the body."""
 FEWEST = 4
 COMPONENTS = 6
 
@@ -33,29 +35,33 @@ class Cluster(NamedTuple):
 
 def clusters_of(result: Result, check: Callable[[], None] = lambda: None) -> list[Cluster]:
     """The heaviest first. Samples that form no separate groups are one cluster. `check` may raise to cancel."""
-    states, box = np.concatenate(result.states), result.voxels.grid
-    coarse = box.coarsened(result.prior.scales.finest / 2, 5000)
+    states, grid = np.concatenate(result.states), result.prior.grid
+    coarse = grid.coarsened(result.prior.scales.finest / 2, 5000)
 
     looked = result.spread_over(FIRST_LOOK)
 
     def covers(numbers: np.ndarray) -> np.ndarray:
         check()
-        return np.array([box.pool(result.voxels.mask(states[n]), coarse).ravel() for n in numbers])
+        levels = (grid.resample(result.level_set(states[n]), coarse).ravel() for n in numbers)
+        return np.array([np.clip(0.5 - level / coarse.step.max(), 0, 1) for level in levels])
 
     first = np.vstack([covers(block) for block in np.array_split(looked, -(-len(looked) // 16))])
     middle = first.mean(0)
     squares, vectors = np.linalg.eigh((first - middle) @ (first - middle).T)
-    if len(first) < 2 * FEWEST or squares[-1] <= 0:
+    if len(first) < 2 * FEWEST or squares[-1] <= 0 or not result.varies:
         return [Cluster(1.0, result)]
     axes = (first - middle).T @ (vectors / np.sqrt(np.maximum(squares, 1e-6 * squares[-1])))[:, -COMPONENTS:]
-    centres = _separate_centres((first - middle) @ axes)
+    centres = _separate_centres((first - middle) @ axes / np.sqrt(middle.sum()))
     if len(centres) < 2:
         return [Cluster(1.0, result)]
     numbers = result.spread_over(MOST_SAMPLES)
-    scores = np.vstack([(covers(block) - middle) @ axes for block in np.array_split(numbers, 8)])
+    scores = np.vstack(
+        [(covers(block) - middle) @ axes / np.sqrt(middle.sum()) for block in np.array_split(numbers, 8)]
+    )
     homes = np.linalg.norm(scores[:, None] - centres, axis=2).argmin(1)
     clusters = [
-        Cluster(float(np.mean(homes == home)), _part(result, numbers[homes == home])) for home in np.unique(homes)
+        Cluster(float(np.mean(homes == home)), _part(result, numbers[homes == home], check))
+        for home in np.unique(homes)
     ]
     misfits = [_misfit(cluster.result) for cluster in clusters]
     clusters = [
@@ -80,15 +86,17 @@ def _separate_centres(scores: np.ndarray) -> np.ndarray:
 
 def _are_apart(first: np.ndarray, second: np.ndarray) -> bool:
     between = first.mean(0) - second.mean(0)
-    return bool(between @ between > SEPARATION * np.sqrt(((first @ between).var() + (second @ between).var()) / 2))
+    spread = np.sqrt(((first @ between).var() + (second @ between).var()) / 2)
+    return bool(between @ between > max(SEPARATION * spread, LEAST_DIFFERENCE))
 
 
-def _part(result: Result, numbers: np.ndarray) -> Result:
+def _part(result: Result, numbers: np.ndarray, check: Callable[[], None]) -> Result:
     sizes, energies, states = (
         np.concatenate(each)[numbers][None] for each in (result.sector_sizes, result.energies, result.states)
     )
     histogram = np.zeros_like(result.histogram)
     for state in states[0]:
+        check()
         histogram += result.voxels.mask(state)
     histogram /= len(numbers)
     kept = (states,) if result.kept else ()

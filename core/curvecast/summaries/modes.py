@@ -37,14 +37,11 @@ class Modes:
 
 def modes_of(result: Result, check: Callable[[], None] = lambda: None) -> Modes:
     """Only the cells that the boundary comes near have a say. `check` may raise to cancel."""
-    box, states = result.voxels.grid, np.concatenate(result.states)
-    grid = box.coarsened(box.step.min(), 20_000)
-    full, rows = box.pool(np.ones(box.shape), grid), []
-    for number in result.spread_over(SAMPLES[box.ndim]):
+    cells, states, rows = result.prior.grid, np.concatenate(result.states), []
+    grid = cells.coarsened(cells.step.min(), 20_000)
+    for number in result.spread_over(SAMPLES[grid.ndim] if result.varies else 1):
         check()
-        rows.append(
-            Shape.from_level_set(grid, 0.5 - box.pool(result.voxels.mask(states[number]), grid) / full).distance.ravel()
-        )
+        rows.append(Shape.from_level_set(grid, cells.resample(result.level_set(states[number]), grid)).distance.ravel())
     mean = np.mean(rows, axis=0)
     centred = np.array(rows) - mean
     near = centred[:, np.abs(rows).min(0) < grid.step.max()]

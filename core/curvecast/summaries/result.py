@@ -121,6 +121,14 @@ class Result:
             for stretch in self.kept:
                 yield from (self.in_box(self.voxels.mask(sample)) for sample in stretch[chain])
 
+    def level_set(self, state: np.ndarray) -> np.ndarray:
+        """One state of the trace on the prior's grid, which costs the same however fine the image is."""
+        return (self.prior if isinstance(self.voxels, Voxels) else self.voxels).level_set(state)
+
+    @property
+    def varies(self) -> bool:
+        return bool(((self.histogram > 0) & (self.histogram < 1)).any())
+
     def spread_over(self, most: int) -> np.ndarray:
         """The numbers of some samples of the trace, evenly from all chains laid end to end."""
         return np.unique(np.linspace(0, self.energies.size - 1, most).astype(int))

@@ -1,5 +1,6 @@
 """The window's ways to a better start: a learned model, another tool's work, exemplars and the user's own energy."""
 
+import html
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,9 +58,18 @@ class Aiding:
 
     def use_exemplars(self, document: Document) -> str | None:
         paths = self._dialogs.files_to_open("Choose masks or marks files as exemplars", "All files (*)")
+        weights = []
+        for path in paths if len(paths) > 1 else []:
+            weight, is_given = QInputDialog.getDouble(
+                self._window, "curvecast", f"<p>Weight of {html.escape(path.name)}</p>", 1, 0.01, 1e6, 2
+            )
+            if not is_given:
+                return None
+            weights.append(weight)
 
         def read() -> Aids:
-            return replace(document.aids, exemplars=[read_exemplar(path, document.image) for path in paths])
+            exemplars = [read_exemplar(path, document.image) for path in paths]
+            return replace(document.aids, exemplars=exemplars, exemplar_weights=weights)
 
         if not paths or not (aids := self._dialogs.attempt(read)):
             return None

@@ -48,7 +48,7 @@ class Panel(QWidget):
         super().__init__()
         self._document, self._sampler = drawing.document, sampler
         self._slicings = slicings_of(self._document.image)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("5  Posterior superior, sagittal 888") + 44)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("5  Click posterior superior, sagittal 888") + 20)
         self.size_label, self.interval, self.status = _label("size"), _label("faint"), _label("status")
         self.aids, self.variety = _label("faint"), Variety(self._document, viewing, sampler)
         self.progress = QProgressBar(textVisible=False)
@@ -126,7 +126,7 @@ class Panel(QWidget):
             image = self._document.image
             where = self._where(image.other_order(place.axis), image.to_indices(place.point)).lower()
             if result and place.kind == "boundary" and len(self._slicings) > 1:
-                where = side_words(result, place.point)
+                where = f"{side_words(result, place.point)}, {where}"
             item = QListWidgetItem(f"{rank}  {'Outline' if place.kind == 'outline' else 'Click'} {where}", self.places)
             item.setToolTip(f"Expected to remove {place.gain:.0%} of the error")
         self.places.setCurrentRow(row)

@@ -57,7 +57,7 @@ class Variety(QWidget):
         for widget in (self.heading, self.clusters, self.go_on):
             widget.setVisible(len(snapshot.clusters) > 1)
         self.modes.clear()
-        self.modes.addItem("No mode")
+        self.modes.addItem("Modes: off")
         self.modes.addItems(
             [f"Mode {n} ({share:.0%})" for n, share in enumerate(snapshot.modes.shares if snapshot.modes else (), 1)]
         )

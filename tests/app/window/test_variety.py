@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog
 
 from curvecast.experiments.scenes import two_circles
 from curvecast.files.images import write_image
@@ -24,14 +25,16 @@ def finished(user):
     return user.window.sampler.snapshot
 
 
-def test_the_expert_looks_at_each_cluster_and_goes_on_with_one(open_window, dialogs, tmp_path):
+def test_the_expert_looks_at_each_cluster_and_goes_on_with_one(open_window, dialogs, tmp_path, monkeypatch):
+    weights = iter([(3.0, True), (2.0, True)])
+    monkeypatch.setattr(QInputDialog, "getDouble", lambda *_: next(weights))
     scene = two_circles()
     for number, circle in enumerate(scene.aids.exemplars):
         write_image(circle, tmp_path / f"{number}.nrrd")
     user = open_window(Document(scene.image, "blank", settings=Settings(evidence="none", samples=200)))
     dialogs(tmp_path)
     user.window.commands["Use exemplar shapes…"].trigger()
-    finished(user)
+    assert finished(user).result.posterior.aids.exemplar_weights == [3, 2]
     variety, seen = user.window.work.panel.variety, []
     for row in (1, 2):
         QTest.mouseClick(

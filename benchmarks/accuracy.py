@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from curvecast import Case, Image, Mark, Model, Result, learn, sample
+from curvecast import Case, Image, Mark, Model, learn, sample
 from curvecast.files.cases import case_folders, read_cases
-from curvecast.summaries.metrics import errors_made_and_expected
+from curvecast.summaries.metrics import dice, errors_made_and_expected
 from curvecast.tracing import central_outlines, extreme_clicks, outlines, spaced_outlines
 
 TASKS: dict[str, Callable[[Image, np.ndarray], list[Mark]]] = {
@@ -28,11 +28,6 @@ BINS = 10
 MOST_PLANES = 8
 
 
-def dice(result: Result, case: Case) -> float:
-    median = result.median()
-    return float(2 * (median & case.mask).sum() / (median.sum() + case.mask.sum()))
-
-
 def score(cases: list[Case], models: list[Model | None], task: str) -> tuple[str, np.ndarray]:
     """A row of the table, and (3, BINS) sums of the voxels in doubt: their count, their shares and their labels."""
     rows, sums = [], np.zeros((3, BINS))
@@ -40,7 +35,9 @@ def score(cases: list[Case], models: list[Model | None], task: str) -> tuple[str
         result = sample(case.image, TASKS[task](case.image, case.mask), model=model)
         shares, voxels = result.probability(), case.mask.sum()
         is_held = result.size.p10 <= voxels * np.prod(case.image.spacing) <= result.size.p90
-        rows.append([dice(result, case), is_held, *np.divide(errors_made_and_expected(shares, case.mask), voxels)])
+        rows.append(
+            [dice(result.median(), case.mask), is_held, *np.divide(errors_made_and_expected(shares, case.mask), voxels)]
+        )
         doubtful = (shares > 0) & (shares < 1)
         bins = (shares[doubtful] * BINS).astype(int)
         sums += [np.bincount(bins, weights, BINS) / voxels for weights in (None, shares[doubtful], case.mask[doubtful])]
@@ -56,7 +53,7 @@ def errors_by_planes(case: Case, is_guided: bool, rng: np.random.Generator) -> l
         result = sample(
             case.image, [m for plane in planes for m in outlines(case.image, case.mask, *plane)], samples=200
         )
-        errors.append(1 - dice(result, case))
+        errors.append(1 - dice(result.median(), case.mask))
         untraced = [(a, int(index)) for a in range(3) for index in np.unique(held[:, a]) if (a, index) not in planes]
         axis = case.image.other_order(result.next[0].axis) if is_guided else int(rng.integers(3))
         advised = round(case.image.to_indices(result.next[0].point)[axis])

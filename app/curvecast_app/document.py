@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from curvecast import Image, Mark
 from curvecast.aids import Aids
 from curvecast.prior.placing import place
-from curvecast.settings import Evidence, Settings
+from curvecast.settings import EVIDENCE_OF, Evidence, Settings
 from curvecast_app.located import Located
 
 
@@ -76,7 +76,7 @@ class Document(QObject):
 
     def set_evidence(self, evidence: Evidence) -> None:
         if evidence != self.settings.evidence:
-            general = self.settings.model_dump(exclude={"mean_outside", "mean_inside", "noise", "band_width"})
+            general = self.settings.model_dump(exclude=set(EVIDENCE_OF))
             self.set_settings(Settings.model_validate(general | {"evidence": evidence}))
 
     def explore(self) -> None:

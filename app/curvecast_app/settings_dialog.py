@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from curvecast.errors import explain
-from curvecast.settings import Sampler, Settings
+from curvecast.settings import EVIDENCE_OF, Sampler, Settings
 from curvecast_app.wording import sentence
 from curvecast_resources import palette
 
@@ -21,7 +21,6 @@ NUMBERS = {
     "noise": ("Noise", "learned"),
 }
 """For each setting: its label, and what an empty field means."""
-NEEDS = {"band_width": "band", "mean_outside": "chan-vese", "mean_inside": "chan-vese", "noise": "chan-vese"}
 
 
 class SettingsDialog(QDialog):
@@ -37,7 +36,7 @@ class SettingsDialog(QDialog):
         form.addRow("Sampler", self.sampler)
         self.fields = {}
         for name, (label, empty) in NUMBERS.items():
-            if NEEDS.get(name, settings.evidence) == settings.evidence:
+            if EVIDENCE_OF.get(name, settings.evidence) == settings.evidence:
                 value = getattr(settings, name)
                 self.fields[name] = QLineEdit("" if value is None else f"{value:.10g}", placeholderText=empty)
                 form.addRow(label, self.fields[name])

@@ -91,6 +91,10 @@ class Grid:
         """Each value shared among the nearest cells of a coarser grid, so that the total is kept."""
         return _along_axes(values, [hat.T for hat in coarse._hats(self)])
 
+    def average(self, values: np.ndarray, coarse: "Grid") -> np.ndarray:
+        """The mean of the values that `pool` gives each cell of a coarser grid."""
+        return self.pool(values, coarse) / self.pool(np.ones(self.shape), coarse)
+
     def blur(self, values: np.ndarray, width: float) -> np.ndarray:
         """A Gaussian blur whose standard deviation is in physical units."""
         return ndimage.gaussian_filter(values, width / self.step, mode="nearest", truncate=3)

@@ -12,7 +12,7 @@ from curvecast.aids import Aids
 from curvecast.energies.appearance import appearance_costs
 from curvecast.energies.chan_vese import chan_vese_costs, is_two_toned
 from curvecast.energies.evidence import costs_from_marks
-from curvecast.energies.histograms import STRIP_WIDTH, histogram_costs
+from curvecast.energies.histograms import histogram_costs, usual_strip_width
 from curvecast.energies.parzen import make_parzen
 from curvecast.energies.probability import probability_costs
 from curvecast.energies.surroundings import Surroundings
@@ -166,7 +166,7 @@ class Posterior:
 
     @property
     def _strip_width(self) -> float:
-        return self.settings.band_width or max(STRIP_WIDTH * self.guide.size, 2 * self.said.voxels.step.min())
+        return self.settings.band_width or usual_strip_width(self.guide.size, self.said.voxels)
 
     @property
     def _slice_axis(self) -> int:

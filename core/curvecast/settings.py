@@ -8,6 +8,10 @@ Evidence = Literal["auto", "none", "chan-vese", "histograms", "band"]
 Sampler = Literal["hamiltonian", "published", "descent"]
 
 
+EVIDENCE_OF = {"band_width": "band", "mean_outside": "chan-vese", "mean_inside": "chan-vese", "noise": "chan-vese"}
+"""The settings that belong to one kind of evidence."""
+
+
 class Settings(BaseModel):
     """The same settings and marks give the same samples, on any number of threads."""
 

@@ -61,6 +61,5 @@ def _patch_residuals(
     level = prior.grid.resample(prior.level, prior.box)
     near = np.abs(level) <= max(prior.guide.size / 2, prior.box.step.max(), np.abs(level).min())
     residuals = (in_box - np.where(level > 0, outside, inside)) * near
-    patch = tuple(np.maximum(1, np.rint(prior.field.cosines.finest / prior.box.step)).astype(int))
-    sums, counts = block_reduce(residuals, patch), block_reduce(near, patch)
+    sums, counts = block_reduce(residuals, prior.patch), block_reduce(near, prior.patch)
     return sums[counts > 0], counts[counts > 0], float(np.mean(residuals[near] ** 2))

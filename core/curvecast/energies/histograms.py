@@ -7,14 +7,18 @@ import numpy as np
 from scipy import ndimage
 from skimage.measure import block_reduce
 
-from curvecast.prior.conditioned import Prior
+from curvecast.grid import Grid
+from curvecast.prior.conditioned import BAND_REACHES, Prior
 
 BINS = 96
 SPAN = (-1.0, 2.0)
 """Of `standardised` intensities."""
 INSIDE, OUTSIDE, JUST_INSIDE, JUST_OUTSIDE, BACKGROUND = range(5)
-STRIP_WIDTH = 0.25
-"""The default, in radii of the body."""
+
+
+def usual_strip_width(size: float, voxels: Grid) -> float:
+    """For a body of that radius."""
+    return max(0.25 * size, 2 * voxels.step.min())
 
 
 def intensity_range(values: np.ndarray) -> tuple[float, float]:
@@ -62,7 +66,7 @@ def histogram_costs(prior: Prior, values: np.ndarray, learned: Histograms | None
     bins, distance = standardised(prior.crop(values), intensity_range(values)), prior.grid.resample(prior.level, box)
     if learned is None:
         # Far from the marks the guide may be on the wrong side, so the voxels close to it count for less there.
-        doubt = prior.grid.resample(prior.half_width, box) / 4 + box.step.min() / 2
+        doubt = prior.grid.resample(prior.half_width, box) / BAND_REACHES + box.step.min() / 2
         learned = Histograms.of(bins, distance, np.tanh(np.abs(distance) / doubt) ** 2, size, width)
     table = learned.costs
     ratios = np.array([table[INSIDE] - table[OUTSIDE], *(table[[JUST_INSIDE, JUST_OUTSIDE]] - table[BACKGROUND])])
@@ -75,8 +79,7 @@ def _voxels_that_count_once(costs: np.ndarray, distance: np.ndarray, size: float
     residuals, near = np.zeros(costs.shape), distance < size / 2
     for side in (distance < 0, near & (distance >= 0)):
         residuals[side] = costs[side] - costs[side].sum() / max(1, side.sum())
-    patch = tuple(np.maximum(1, np.rint(prior.field.cosines.finest / prior.box.step)).astype(int))
-    sums, squares = block_reduce(residuals, patch), block_reduce(residuals**2, patch)
+    sums, squares = block_reduce(residuals, prior.patch), block_reduce(residuals**2, prior.patch)
     # The median, since where the guide is wrong a whole patch is off.
     ratios = sums[squares > 0] ** 2 / squares[squares > 0]
     return max(1.0, float(np.median(ratios)) / 0.455) if len(ratios) else 1.0

@@ -26,12 +26,12 @@ FARTHEST = 5
 
 
 def profile_costs(around: Surroundings, rng: np.random.Generator) -> np.ndarray:
-    pins, unit, profiles = around.prior.said.pins.points, around.unit, Profiles.of(around)
+    pins, unit = around.prior.said.pins.points, around.unit
     places = len(thin_to(pins, 3 * unit, EXAMPLES))
     trust = places**2 / (places**2 + HALF_TRUSTED[around.grid.ndim] ** 2)
     if trust < 0.05:
         return np.zeros(around.grid.shape, np.float32)
-    pins = pins[thin_to(pins, unit, EXAMPLES)]
+    pins, profiles = pins[thin_to(pins, unit, EXAMPLES)], Profiles.of(around)
     on = np.repeat(pins, max(2, EXAMPLES // len(pins)), axis=0)
     on += rng.normal(0, 0.25 * unit, on.shape)
     normals = around.prior.guide.normals(on)

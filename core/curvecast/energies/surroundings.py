@@ -31,9 +31,9 @@ class Surroundings:
         box = prior.box
         unit = max(UNIT * min(prior.guide.size, 1.5 * prior.scales.length), box.step.min())
         grid, in_box = box.coarsened(unit, 400_000), prior.crop(values)
-        image = box.pool(in_box - in_box.mean(), grid) / box.pool(np.ones(box.shape), grid)
+        image = box.average(in_box - in_box.mean(), grid)
         level = prior.grid.resample(prior.level, grid)
-        near = image[np.abs(level) <= max(6 * unit, np.abs(level).min())]
+        near = image[_near_guide(level, unit)]
         return cls(prior, grid, unit, (image - near.mean()) / (near.std() or 1), level)
 
     @cached_property
@@ -43,7 +43,7 @@ class Surroundings:
     @cached_property
     def ranks(self) -> np.ndarray:
         """The image as ranks, from 0 to 1, among the values near the guide."""
-        near = self.image[np.abs(self.level) <= max(6 * self.unit, np.abs(self.level).min())]
+        near = self.image[_near_guide(self.level, self.unit)]
         shares = np.linspace(0, 1, 33)
         return np.interp(self.image, np.quantile(near, shares), shares).astype(np.float32)
 
@@ -74,3 +74,7 @@ class Surroundings:
         """Costs for a layer one unit deep over a patch, as a cost image on the prior's grid."""
         layer = self.unit * (PATCH * self.unit) ** (self.grid.ndim - 1)
         return self.grid.pool(costs * (self.grid.cell_size / layer), self.prior.grid)
+
+
+def _near_guide(level: np.ndarray, unit: float) -> np.ndarray:
+    return np.abs(level) <= max(6 * unit, np.abs(level).min())

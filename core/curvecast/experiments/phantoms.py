@@ -27,6 +27,16 @@ class Phantom:
         return self.settings.model_dump() | vars(self.aids) | changes
 
 
+def sketched_circle(centre: complex, radius: float) -> Mark:
+    points = centre + radius * np.exp(2j * np.pi * np.arange(48) / 48)
+    return Mark(kind="sketch", points=np.c_[points.real, points.imag].tolist())
+
+
+def smooth_noise(rng: np.random.Generator, shape: tuple[int, ...], width: float | np.ndarray) -> np.ndarray:
+    noise = ndimage.gaussian_filter(rng.normal(size=shape), width, mode="wrap")
+    return noise / noise.std()
+
+
 def prostate(seed: int = 0) -> Phantom:
     """A gland between bladder and rectum, as on a T2 scan with thick slices, outlined on three planes."""
     rng, spacing, shape = np.random.default_rng(seed), np.array([3.0, 0.6, 0.6]), (28, 180, 180)
@@ -34,8 +44,7 @@ def prostate(seed: int = 0) -> Phantom:
     z, y, x = np.meshgrid(z, y, x, indexing="ij", sparse=True)
 
     def texture(width: float) -> np.ndarray:
-        noise = ndimage.gaussian_filter(rng.normal(size=shape), width / spacing, mode="wrap")
-        return noise / noise.std()
+        return smooth_noise(rng, shape, width / spacing)
 
     def radius(centre: tuple[float, ...], half_axes: tuple[float, ...]) -> np.ndarray:
         return np.sqrt(sum(((a - c) / h) ** 2 for a, c, h in zip((z, y, x), centre, half_axes, strict=True)))
@@ -64,8 +73,7 @@ def noisy(seed: int = 0) -> Phantom:
     offsets = (np.arange(256) - 127.5) + 1j * (np.arange(256) - 127.5)[:, None]
     angle = np.angle(offsets)
     truth = np.abs(offsets) < 72 + 13 * np.sin(3 * angle + 0.5) + 7 * np.cos(2 * angle)
-    circle = 120 + 120j + 40 * np.exp(2j * np.pi * np.arange(48) / 48)
-    marks = [Mark(kind="sketch", points=np.c_[circle.real, circle.imag].tolist())]
+    marks = [sketched_circle(120 + 120j, 40)]
     image = Image.from_array((truth + rng.normal(0, 10, truth.shape)).astype(np.float32))
     return Phantom(image, truth, marks, Settings(evidence="chan-vese", mean_outside=0, mean_inside=1, noise=10))
 

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from curvecast.files.access import replacing
 from curvecast.files.figure import draw_contours, draw_plane
 from curvecast.slicing import grey_range, slicings_of
-from curvecast.summaries.metrics import share_bracketed
+from curvecast.summaries.metrics import dice, l2, share_bracketed
 from curvecast.summaries.result import Result
 from curvecast_resources import palette
 
@@ -34,10 +34,10 @@ class Report:
 
     def add(self, title: str, result: Result, truth: np.ndarray, index: int = 0, **more: Any) -> None:
         """The usual numbers of a result, and a panel of it: in a volume, on a slice across the first array axis."""
-        shares, median = result.probability(), result.median()
+        shares = result.probability()
         self.numbers[title] = more | {
-            "dice": float(2 * (median & truth).sum() / (median.sum() + truth.sum())),
-            "l2": float(((shares - truth) ** 2).sum() / truth.sum()),
+            "dice": dice(result.median(), truth),
+            "l2": l2(shares, truth),
             "variance": float((shares * (1 - shares)).sum() / truth.sum()),
             "bracketed": share_bracketed(truth, result.bound(0.9), result.bound(0.1)),
             "status": result.status,

@@ -6,9 +6,8 @@ import numpy as np
 from scipy import ndimage
 
 from curvecast.aids import Aids
-from curvecast.experiments.phantoms import Phantom
+from curvecast.experiments.phantoms import Phantom, sketched_circle, smooth_noise
 from curvecast.image import Image
-from curvecast.marks import Mark
 from curvecast.settings import Settings
 
 
@@ -20,7 +19,7 @@ def two_circles(
     circles = [replace(image, values=np.abs(_plane(48, 80) - c) < r) for c, r in zip(centres, radii, strict=True)]
     aids = Aids(exemplars=circles, exemplar_weights=weights)
     return Phantom(
-        image, circles[start].values, [_circle(centres[start], radii[start])], Settings(evidence="none"), aids
+        image, circles[start].values, [sketched_circle(centres[start], radii[start])], Settings(evidence="none"), aids
     )
 
 
@@ -34,7 +33,7 @@ def prostate_and_rectum(seed: int = 0) -> Phantom:
     clean = np.where(prostate, -1, np.where(rectum, -1.15, 0.75 * _oval(plane - (40 + 57j), 30, 5)))
     image = Image.from_array(np.random.default_rng(seed).normal(clean, 0.4).astype(np.float32))
     settings = Settings(evidence="chan-vese", mean_outside=0, mean_inside=-1, noise=5, explore=True)
-    return Phantom(image, prostate, [_circle(40 + 56j, 22)], settings)
+    return Phantom(image, prostate, [sketched_circle(40 + 56j, 22)], settings)
 
 
 def thalami(seed: int = 0) -> Phantom:
@@ -42,7 +41,7 @@ def thalami(seed: int = 0) -> Phantom:
     rng, plane = np.random.default_rng(seed), _plane(96, 128) - (64 + 48j)
     folded = np.abs(plane.real) + 1j * plane.imag
     truth = _oval((folded - 19) * np.exp(0.3j), 13, 26)
-    values = np.where(truth, 0.78, 0.84 + 0.06 * _texture(rng, plane.shape, 5))
+    values = np.where(truth, 0.78, 0.84 + 0.06 * smooth_noise(rng, plane.shape, 5))
     values[(folded.real < 9 - 0.12 * folded.imag) & ~truth & (np.abs(plane.imag) < 36)] = 0.3
     values = ndimage.gaussian_filter(values, 1) + rng.normal(0, 0.08, plane.shape)
     return Phantom(Image.from_array(values.astype(np.float32)), truth, [])
@@ -52,8 +51,10 @@ def thalamus_volume(seed: int = 0) -> Phantom:
     """One lumpy, slanting body of low contrast, in voxels of a millimetre. It has no marks."""
     rng, shape = np.random.default_rng(seed), (44, 60, 48)
     z, y, x = (index - count / 2 for index, count in zip(np.ogrid[:44, :60, :48], shape, strict=True))
-    truth = np.sqrt((z / 14) ** 2 + (y / 19) ** 2 + ((x - 0.3 * y) / 11) ** 2) + 0.09 * _texture(rng, shape, 2.5) < 1
-    values = ndimage.gaussian_filter(np.where(truth, 0.78, 0.85) + 0.03 * _texture(rng, shape, 3), 0.8)
+    truth = (
+        np.sqrt((z / 14) ** 2 + (y / 19) ** 2 + ((x - 0.3 * y) / 11) ** 2) + 0.09 * smooth_noise(rng, shape, 2.5) < 1
+    )
+    values = ndimage.gaussian_filter(np.where(truth, 0.78, 0.85) + 0.03 * smooth_noise(rng, shape, 3), 0.8)
     return Phantom(Image.from_array((values + rng.normal(0, 0.08, shape)).astype(np.float32)), truth, [])
 
 
@@ -64,13 +65,3 @@ def _plane(height: int, width: int) -> np.ndarray:
 
 def _oval(plane: np.ndarray, across: float, down: float) -> np.ndarray:
     return np.hypot(plane.real / across, plane.imag / down) < 1
-
-
-def _circle(centre: complex, radius: float) -> Mark:
-    points = centre + radius * np.exp(2j * np.pi * np.arange(48) / 48)
-    return Mark(kind="sketch", points=np.c_[points.real, points.imag].tolist())
-
-
-def _texture(rng: np.random.Generator, shape: tuple[int, ...], width: float) -> np.ndarray:
-    noise = ndimage.gaussian_filter(rng.normal(size=shape), width, mode="wrap")
-    return noise / noise.std()

@@ -10,13 +10,12 @@ from curvecast.experiments import scenes
 from curvecast.experiments.reports import Report
 from curvecast.learning.cases import Case
 from curvecast.marks import Mark
+from curvecast.posterior import TENSION
 from curvecast.sampling import sample
 from curvecast.summaries.result import Result
 from curvecast.tracing import outlines
 
 GAPS = range(2, 7)
-TENSION = 4.0
-"""The energy of a square radius of surface."""
 
 
 def neighbour_slices(seed: int, samples: int | None, case: Case | None = None) -> Report:
@@ -77,7 +76,7 @@ def _fill(
     if not len(unknown):
         raise InputError("the label spans too few slices to leave some unknown")
     marks = [mark for index in sorted(known) for mark in outlines(case.image, case.mask, 0, index)] + (more or [])
-    weight = TENSION / case.shape.size**2
+    weight = TENSION[3] / case.shape.size**2
     return sample(
         case.image, marks, evidence="band", samples=samples, seed=seed, by_slices=True, length_weight=weight
     ), unknown

@@ -7,13 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from curvecast.energies.histograms import STRIP_WIDTH, Histograms, intensity_range, standardised
+from curvecast.energies.histograms import Histograms, intensity_range, standardised, usual_strip_width
 from curvecast.errors import InputError
-from curvecast.grid import thin_to
 from curvecast.image import Image
 from curvecast.marks import Mark
 from curvecast.masks import mask_on
-from curvecast.prior.exemplars import Aim, Frame, exemplar_of, stretch_onto
+from curvecast.prior.exemplars import MISFIT, Frame, exemplar_of, misfits_by_side
 from curvecast.prior.placing import voxel_grid
 from curvecast.prior.shape import Shape
 from curvecast.tracing import central_outlines, extreme_clicks
@@ -67,7 +66,7 @@ class Case:
         depth = np.abs(self.shape.distance.ravel()) + 1e-9
         bins = standardised(self.image.values.reshape(voxels.shape)[voxel], self.intensities)
         distance = np.where(self.mask.reshape(voxels.shape)[voxel], -depth, depth)
-        return Histograms.of(bins, distance, 1.0, size, max(STRIP_WIDTH * size, 2 * voxels.step.min()))
+        return Histograms.of(bins, distance, 1.0, size, usual_strip_width(size, voxels))
 
     def frame(self, is_mirrored: bool) -> Frame:
         return Frame.of(self.shape, self.image.bearings, is_mirrored)
@@ -77,10 +76,8 @@ def exemplars_by_side(cases: Sequence[Case]) -> list[dict[bool, Shape]]:
     """For each case, its exemplar by whether it is mirrored: the side that is like the others, or both if either is."""
     chosen, misfits = [{False: exemplar_of(cases[0].shape, cases[0].frame(False))}], []
     for case in cases[1:]:
-        points = case.shape.surface[thin_to(case.shape.surface, case.shape.size / 5, 200)]
-        aim = Aim(points, np.full(len(points), 0.08 * np.sqrt(len(points) / 30)))
         earlier = [exemplar for sides in chosen[:6] for exemplar in sides.values()]
-        pair = [np.mean([stretch_onto(each, case.frame(side), aim)[1] for each in earlier]) for side in (False, True)]
+        pair = misfits_by_side(case.shape, case.image.bearings, earlier, MISFIT)
         is_mirrored = bool(pair[1] < pair[0])
         chosen.append({is_mirrored: exemplar_of(case.shape, case.frame(is_mirrored))})
         misfits.append(max(pair) / min(pair))

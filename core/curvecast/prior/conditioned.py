@@ -66,6 +66,11 @@ class Prior:
         squares = (modes**2).sum(0)
         return (wanted.clip(-limit, limit) @ modes / (squares + squares.mean() / 10)).astype(np.float32)
 
+    @property
+    def patch(self) -> tuple[int, ...]:
+        """The voxels along each axis that the finest half-wave spans, and so moves together."""
+        return tuple(np.maximum(1, np.rint(self.field.cosines.finest / self.box.step)).astype(int))
+
     @cached_property
     def probes(self) -> tuple[np.ndarray, np.ndarray]:
         """Positions spread evenly over the guide's surface, and each mode's displacement there."""

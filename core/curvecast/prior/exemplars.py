@@ -4,6 +4,7 @@ An exemplar lives in the patient's axes, about its own centre and in its own rad
 order or the unit of the image that it came from.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -92,6 +93,14 @@ def stretch_onto(exemplar: Shape, frame: Frame, aim: Aim) -> tuple[Frame, float]
         )
         change -= 0.8 * np.linalg.solve(rows.T @ rows, rows.T @ misses).reshape(change.shape)
     return moved, float(misses @ misses)
+
+
+def misfits_by_side(shape: Shape, bearings: np.ndarray, exemplars: Sequence[Shape], error: float) -> list[float]:
+    """The exemplars' mean misfit to a whole shape as it is, and mirrored. `error` is in radii."""
+    points = shape.surface[thin_to(shape.surface, shape.size / 5, 200)]
+    aim = Aim(points, np.full(len(points), error * np.sqrt(len(points) / 30)))
+    frames = (Frame.of(shape, bearings, is_mirrored) for is_mirrored in (False, True))
+    return [float(np.mean([stretch_onto(each, frame, aim)[1] for each in exemplars])) for frame in frames]
 
 
 @dataclass(frozen=True, eq=False)

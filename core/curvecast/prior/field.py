@@ -91,7 +91,8 @@ class Field:
     @classmethod
     def conditioned(cls, cosines: Cosines, scales: Scales, pins: Pins, surface: np.ndarray) -> Self:
         nodes = surface[thin_to(surface, cosines.finest / 2, MOST_NODES)]
-        pins = Pins(*(part[thin_to(pins.points, cosines.finest / 2, MOST_PINS)] for part in pins))
+        thinned = thin_to(pins.points, cosines.finest / 2, MOST_PINS)
+        pins = Pins(pins.points[thinned], pins.tolerances[thinned])
         at_nodes, at_pins = cosines.at(nodes), cosines.at(pins.points)
 
         def modes_of(reach: float, lengths: np.ndarray, kept: float) -> np.ndarray:

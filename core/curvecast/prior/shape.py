@@ -42,9 +42,7 @@ class Shape:
         size = _radius(len(cells) * voxels.cell_size, voxels.ndim)
         box = voxels.around(cells, size)
         grid, inside = box.coarsened(size / (14 if voxels.ndim == 3 else 60), 400_000), mask[voxels.box_of(box)]
-        cover = box.pool(ndimage.gaussian_filter(inside.astype(np.float32), 0.6), grid) / box.pool(
-            np.ones(box.shape), grid
-        )
+        cover = box.average(ndimage.gaussian_filter(inside.astype(np.float32), 0.6), grid)
         return cls.from_level_set(grid, min(0.5, cover.max() / 2) - cover)
 
     @cached_property

@@ -70,9 +70,10 @@ def _screen(
     """The gradient-free energy of a state. The start must be possible under it."""
     if not (energy := posterior.screen(voxels.grid)):
         return None
-    wanted, found = posterior.settings.pieces, count_pieces(voxels.mask(start))
+    first = voxels.mask(start)
+    wanted, found = posterior.settings.pieces, count_pieces(first)
     if wanted and found != wanted:
         raise MarkError(f"the marks make {found} piece{'s' * (found != 1)}, not {wanted}; outline or sketch each piece")
-    if energy(voxels.mask(start)) == np.inf:
+    if energy(first) == np.inf:
         raise MarkError("your energy rules out the shape that the marks imply, so the chains have nowhere to start")
     return lambda state: energy(voxels.mask(state))

@@ -136,13 +136,9 @@ class Ladders:
         self, now: Replica, heat: float, sizes: np.ndarray, rng: np.random.Generator
     ) -> tuple[Replica, np.ndarray]:
         chances = WANTED.copy()
-        tuning = Tuning(1 + heat * (self.plain.tuning.masses - 1), min(sizes[STEP], sizes[SCREEN]), sizes[SCREEN], heat)
-        draw = advance(
-            now.target,
-            Tuning(tuning.masses, *map(float, tuning[1:])),
-            now.coefficients,
-            throw(rng, 1, len(now.coefficients)),
-        )
+        step, duration = float(min(sizes[STEP], sizes[SCREEN])), float(sizes[SCREEN])
+        tuning = Tuning(1 + heat * (self.plain.tuning.masses - 1), step, duration, float(heat))
+        draw = advance(now.target, tuning, now.coefficients, throw(rng, 1, len(now.coefficients)))
         chances[STEP] = draw.chances[0]
         if (draw.coefficients[0] != now.coefficients).any():
             now, chances[SCREEN] = self._test(

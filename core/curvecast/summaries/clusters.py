@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.cluster import hierarchy
 
-from curvecast.grid import thin_to
 from curvecast.masks import mask_on
-from curvecast.prior.exemplars import Aim, Frame, stretch_onto
+from curvecast.prior.exemplars import misfits_by_side
 from curvecast.prior.shape import Shape
 from curvecast.summaries.result import Result
 
@@ -122,7 +121,4 @@ def _misfit(result: Result) -> float:
             min((median ^ (mask := mask_on(result.image, each))).sum() / mask.sum() for each in aids.exemplars)
         )
     shape = Shape.from_mask(result.voxels.grid, result.histogram > 0.5)
-    points = shape.surface[thin_to(shape.surface, shape.size / 5, 200)]
-    aim = Aim(points, np.full(len(points), 0.02 * np.sqrt(len(points) / 30)))
-    frames = [Frame.of(shape, result.image.bearings, side) for side in (False, True)]
-    return float(min(np.mean([stretch_onto(each, frame, aim)[1] for each in aids.model.exemplars]) for frame in frames))
+    return min(misfits_by_side(shape, result.image.bearings, aids.model.exemplars, 0.02))

@@ -36,14 +36,22 @@ def compare(result: Image, reference: Image) -> Comparison:
         gaps = np.concatenate([KDTree(to).query(start)[0] for start, to in (surfaces, surfaces[::-1])])
         distances = [float(gaps.mean()), float(np.percentile(gaps, 95)), float(gaps.max())]
     return Comparison(
-        float(1 - made / (median.sum() + truth.sum())),
+        dice(median, truth),
         float(made * np.prod(result.spacing)),
-        float(((probability - truth) ** 2).sum(dtype=float) / truth.sum()),
+        l2(probability, truth),
         distances[0],
         distances[1],
         distances[2],
         made / expected if expected else None,
     )
+
+
+def dice(mask: np.ndarray, truth: np.ndarray) -> float:
+    return float(2 * (mask & truth).sum() / (mask.sum() + truth.sum()))
+
+
+def l2(probability: np.ndarray, truth: np.ndarray) -> float:
+    return float(((probability - truth) ** 2).sum(dtype=float) / truth.sum())
 
 
 def errors_made_and_expected(probability: np.ndarray, truth: np.ndarray) -> tuple[float, float]:

@@ -21,6 +21,17 @@ class TooFewMarksError(MarkError):
     """The marks do not yet say where a body is."""
 
 
+class UnclearError(InputError):
+    """A file can be read in several ways. The reader's keyword `option` says which, and takes one of `choices`.
+
+    The message is the cause alone: the window asks for the choice, and the command line names the option.
+    """
+
+    def __init__(self, message: str, option: str, choices: Iterable[str]) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, tuple(choices)
+
+
 def explain(error: ValidationError) -> str:
     """The first problem that validation found, on one line, with list items counted from 1."""
     problem = error.errors()[0]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from curvecast.errors import InputError
+from curvecast.survey import Survey
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,8 @@ class Image:
     spacing: tuple[float, ...]
     origin: tuple[float, ...]
     direction: tuple[float, ...]
+    survey: Survey | None = None
+    """Of a seismic section or cube."""
 
     def __post_init__(self) -> None:
         if self.ndim not in (2, 3) or sum(count > 1 for count in self.values.shape) < 2:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from curvecast.errors import InputError
+from curvecast.errors import InputError, UnclearError
 
 PathLike = str | os.PathLike[str]
 
@@ -17,6 +17,8 @@ def naming(path: PathLike) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
+    except UnclearError as error:
+        raise UnclearError(f"{path}: {error}", error.option, error.choices) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

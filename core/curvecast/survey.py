@@ -1,0 +1,28 @@
+"""What a seismic image knows beyond its grid: what its vertical axis measures, and where its traces are."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+Domain = Literal["time", "depth"]
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The image's first array axis runs down the traces: (samples, traces), or (samples, inlines, crosslines).
+
+    Its physical points are (distance, z) or (along an inline, across the inlines, z). Distances are metres from the
+    first trace. z is two-way milliseconds or metres of depth.
+    """
+
+    domain: Domain | None = None
+    """None if neither the file nor the user has said."""
+    world: np.ndarray | None = None
+    """(*traces, 2): the easting and northing of each trace, in metres."""
+    lines: np.ndarray | None = None
+    """(*traces, 2): the inline and crossline number of each trace."""
+    has_distances: bool = True
+    """False if nothing says how far apart the traces are, so that the horizontal unit is one trace."""
+    text: str = ""
+    """The file's text header."""

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from curvecast.errors import InputError
+from curvecast.lazy import AT_ONCE
 from curvecast.survey import Survey
 
 
@@ -16,7 +18,8 @@ class Image:
     """A 2D or 3D scalar image.
 
     `values` is in NumPy's axis order, (z, y, x) or (y, x). `spacing`, `origin` and the flattened `direction` matrix
-    are in SimpleITK's order, (x, y, z), and in physical units: LPS millimetres for a volume.
+    are in SimpleITK's order, (x, y, z), and in physical units: LPS millimetres for a volume. The values of a large
+    seismic cube are `LazyTraces`, which read from the file when they are indexed.
     """
 
     values: np.ndarray
@@ -83,3 +86,34 @@ class Image:
     def to_indices(self, points: ArrayLike) -> np.ndarray:
         """Physical points (..., ndim) to continuous array indices (..., ndim)."""
         return (np.asarray(points, float) - self.origin) @ np.linalg.inv(self.steps)
+
+
+def to_world(image: Image, points: ArrayLike) -> np.ndarray | None:
+    """Physical points (..., ndim) of a section or a cube to eastings and northings (..., 2). None if not known."""
+    if image.survey is None or image.survey.world is None:
+        return None
+    return interpolate(image.survey.world, image.to_indices(points)[..., 1:])
+
+
+def interpolate(table: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    """The vectors of a table (*shape, n) at continuous indices (..., len(shape)). Past its ends they go straight on."""
+    low = np.clip(np.floor(np.nan_to_num(indices)), 0, np.subtract(table.shape[:-1], 2)).astype(int)
+    shares, total = indices - low, np.zeros((*indices.shape[:-1], table.shape[-1]))
+    for corner in product((0, 1), repeat=table.ndim - 1):
+        weights = np.where(corner, shares, 1 - shares).prod(-1, keepdims=True)
+        total += weights * table[tuple(np.moveaxis(low + corner, -1, 0))]
+    return total
+
+
+def extremes(image: Image) -> tuple[float, float, float] | None:
+    """The least, greatest and mean of the finite values, read a slab at a time. None if there are none."""
+    rows, slabs = image.values.shape[1], []
+    thickness = max(1, AT_ONCE * rows // image.values.size)
+    for first in range(0, rows, thickness):
+        slab = image.values[:, first : first + thickness]
+        if (finite := slab[np.isfinite(slab)]).size:
+            slabs.append((finite.min(), finite.max(), finite.mean(dtype=float), finite.size))
+    if not slabs:
+        return None
+    lows, highs, means, counts = np.array(slabs, float).T
+    return float(lows.min()), float(highs.max()), float(means @ (counts / counts.sum()))

@@ -65,3 +65,11 @@ def test_a_time_series_is_refused(tmp_path):
     nibabel.save(nibabel.Nifti1Image(np.zeros((4, 4, 4, 3), np.float32), np.eye(4)), tmp_path / "series.nii")
     with pytest.raises(InputError, match="3 volumes"):
         read_image(tmp_path / "series.nii")
+
+
+def test_an_ordinary_image_takes_a_domain_and_no_other_override(tmp_path):
+    write_image(OBLIQUE, path := tmp_path / "a.nrrd")
+    assert read_image(path, domain=None, scalar=None).survey is None
+    assert read_image(path, domain="depth").survey.domain == "depth"
+    with pytest.raises(InputError, match="only a SEG-Y file takes scalar"):
+        read_image(path, scalar=10)

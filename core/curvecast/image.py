@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from curvecast.errors import InputError
 from curvecast.lazy import AT_ONCE
+from curvecast.series import Series
 from curvecast.survey import Survey
 
 
@@ -28,6 +29,8 @@ class Image:
     direction: tuple[float, ...]
     survey: Survey | None = None
     """Of a seismic section or cube."""
+    series: Series | None = None
+    """Of an image that was read from DICOM."""
 
     def __post_init__(self) -> None:
         if self.ndim not in (2, 3) or sum(count > 1 for count in self.values.shape) < 2:

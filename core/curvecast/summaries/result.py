@@ -16,17 +16,10 @@ from curvecast.prior.conditioned import Prior
 from curvecast.prior.rendering import Rendering
 from curvecast.prior.shape import Shape
 from curvecast.prior.voxels import Voxels
+from curvecast.segment import Size
 from curvecast.settings import Settings
 from curvecast.summaries.diagnostics import ENOUGH_EFFECTIVE, MOST_SAMPLES, Mixing, Status, mixing, status_of
 from curvecast.summaries.guidance import Advice, best_marks
-
-
-class Size(NamedTuple):
-    """Percentiles of the samples' volume or area, in the physical unit cubed or squared."""
-
-    p10: float
-    p50: float
-    p90: float
 
 
 class Place(NamedTuple):

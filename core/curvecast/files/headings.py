@@ -39,7 +39,7 @@ ROLES = {
     "latitude": r"\b(lat|latitude)\b",
     "distance": r"\b(dist|distance|chainage|along)\b|^(x )?(pos|position)$",
     "easting": r"\b(east|eastings?)\b|^(utm ?)?e$|^(utm|cdp|map|world) ?x$|^x ?utm",
-    "northing": r"\b(north|northings?)\b|^utm ?n$|^(utm|cdp|map|world) ?y$|^y ?utm",
+    "northing": r"\b(north|northings?)\b|^(utm ?)?n$|^(utm|cdp|map|world) ?y$|^y ?utm",
     "x": r"\bx\b",
     "y": r"\by\b",
     "td": r"\btd\b|^(total|final) depth|^well bottom",

@@ -56,6 +56,8 @@ def name_plain_columns(columns: Columns, value: str) -> None:
         first, second = table.numeric
         if roles[first] in (None, "x", "distance") and roles[second] in (None, "other", "y", value):
             roles[first], roles[second] = "distance", value
+        elif roles[second] is None and not table.headings[first].unit:
+            roles[first] = None  # The heading may be a title of two words, such as "Gravity profile".
     elif len(table.numeric) > 2 and not columns.has_headings:
         points = pair_of(columns, *table.numeric[:2])
         if len(points) and abs(points).min() > SMALLEST_PROJECTED:

@@ -18,14 +18,18 @@ from curvecast.errors import InputError, UnclearError
 from curvecast.files.access import PathLike
 from curvecast.files.headings import Heading, heading_of, unit_named
 
-LONGEST_LINE, MOST_COLUMNS, LONGEST_PREAMBLE, SAMPLE = 10_000, 200, 1_000, 300
+LONGEST_LINE, MOST_COLUMNS, LONGEST_PREAMBLE = 10_000, 200, 1_000
+LAYOUT_SAMPLE, CELL_SAMPLE = 300, 20_000
+"""The rows that are looked at to find the separator, and to tell what each column holds."""
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "latin_1"]
+"""A table has too few words to tell code pages apart by, and Latin-1 keeps the signs of units."""
 SEPARATORS = ("\t", ";", ",", "|", None)
 NULL_WORDS = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "undefined", "-", "--", "*"}
 NULL_NUMBERS, SMALLEST_HUGE_NULL, LARGEST = (-999, -999.25, -999.99, -9999, -9999.99, -99999, -999999), 1e29, 1e12
 
 COMMENT = re.compile(r'\s*"?(#(?![A-Z/0]+[!?]|N/A)|[%/!]|```)+')
 BLANK = re.compile(r'[\s,;|"=:-]*$')
-SUMMARY = re.compile(r"\W*(totals?|sum|mean|average|count|min|max)\s*([\t,;|:\"]|\s[-+\d])", re.I)
+SUMMARIES = {"total", "totals", "sum", "mean", "average", "count", "min", "max"}
 NUMERIC = re.compile(r"[-+]?[.,]?\d")
 RUN_OF_NUMBERS = re.compile(r"[-+\d.,eE]+[;\s]+[-+\d.,;\seE]+|[-+\d.eE]+[,;]")
 NUMBERS = {
@@ -64,7 +68,7 @@ class Table:
     @cached_property
     def sample(self) -> list[tuple[str, ...]]:
         """Some cells of each column that are not null, from all through the table."""
-        rows = [_cells(line, self.separator)[: len(self.headings)] for line in _spread(self.rows)]
+        rows = [_cells(line, self.separator)[: len(self.headings)] for line in _spread(self.rows, CELL_SAMPLE)]
         return [tuple(cell for cell in cells if cell.lower() not in NULL_WORDS) for cells in zip(*rows, strict=True)]
 
     @cached_property
@@ -124,17 +128,16 @@ def read_lines(path: PathLike, limits: Limits) -> list[str]:
         raise InputError(f"the file may have {limits.megabytes} MB at most")
     if Path(path).exists() and not Path(path).is_file():
         raise InputError("this is not a file")
-    decoded = from_bytes(Path(path).read_bytes()).best()
-    if decoded is None:
+    decoded = from_bytes(Path(path).read_bytes(), threshold=1, cp_isolation=ENCODINGS).best()
+    if decoded is None or "\0" in (text := str(decoded).replace("\r\n", "\n").replace("\r", "\n")):
         raise InputError("this is not text; a spreadsheet must be saved as CSV")
-    text = str(decoded)
     if not text.isascii():
         text = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3}(?!\d))|\ufeff", "", text)
         text = unicodedata.normalize("NFKC", text).replace("−", "-")
-    if max(text.count("\n"), text.count("\r")) > limits.lines:
+    if text.count("\n") > limits.lines:
         raise InputError(f"the file may have {limits.lines:,} lines at most")
-    lines = text.splitlines()
-    if max(map(len, lines), default=0) > LONGEST_LINE:
+    lines = text.split("\n")
+    if max(map(len, lines)) > LONGEST_LINE:
         raise InputError(f"a line may have {LONGEST_LINE:,} characters at most")
     return lines
 
@@ -161,7 +164,7 @@ def table_of(lines: list[str], decimal: str | None = None, names: Sequence[str] 
         raise InputError(f"{len(names)} columns are defined, but the rows have {used} values")
     start = next(row for row in range(first + 1) if kept[row] >= kept[first] - below and is_row(rows[row]))
     stop = len(rows)
-    while stop > first + 1 and (SUMMARY.match(rows[stop - 1]) or not is_row(rows[stop - 1])):
+    while stop > first + 1 and (not is_row(rows[stop - 1]) or _is_summary(_cells(rows[stop - 1], separator))):
         stop -= 1
     headings = [heading_of(text) for text in [*(names or texts), *[""] * width][:width]]
     return Table(headings, rows[start:stop], kept[start:stop], separator, decimal, "\n".join(above))
@@ -188,6 +191,10 @@ def _is_whole(line: str, separator: str | None, width: int, numeric: list[int]) 
     if len(cells) != width or not _count(cells):
         return False
     return all(NUMERIC.match(cells[column]) or cells[column].lower() in NULL_WORDS for column in numeric)
+
+
+def _is_summary(cells: list[str]) -> bool:
+    return next(filter(None, cells)).lower().rstrip(":") in SUMMARIES
 
 
 def _header(above: list[str], separator: str | None, used: int, width: int) -> tuple[list[str], int]:
@@ -246,5 +253,5 @@ def _count(cells: Sequence[str]) -> int:
     return sum(NUMERIC.match(cell) is not None for cell in cells)
 
 
-def _spread(lines: list[str]) -> list[str]:
-    return lines[:: 1 + len(lines) // SAMPLE]
+def _spread(lines: list[str], most: int = LAYOUT_SAMPLE) -> list[str]:
+    return lines[:: 1 + len(lines) // most]

@@ -18,7 +18,7 @@ from curvecast.image import Image
 from curvecast.marks import Mark
 from curvecast.wells import Event, Pick, well_marks
 
-LIMITS = Limits(megabytes=20, lines=100_000)
+LIMITS = Limits(megabytes=20, lines=20_000)
 MOST_PICKS = 100
 """In one well."""
 CORRIDOR = 0.02
@@ -105,6 +105,8 @@ def _picks(columns: Columns, image: Image, tolerance: float | None, options: Wel
         raise InputError("'bottom' beside 'top' may be the body's or the well's: head the column 'base' or 'td'")
     kinds, rows = _kinds(columns, options)
     values = np.where(rows[:, None], np.column_stack([table.numbers(column) for column in wide]), np.nan)
+    if len(wide) == 1:
+        columns.filled(wide[0], rows & (np.array(kinds) != "boundary"))
     if not np.isfinite(values).any():
         raise InputError("no row has a depth")
     stretch, domain = _stretch(columns, wide[0], image, options)
@@ -188,7 +190,7 @@ def _wells(columns: Columns, rows: np.ndarray, points: np.ndarray) -> dict[str, 
     """Each well's positions among `rows`. A row with no name belongs to the last well at its place."""
     table, named = columns.table, columns.having("name")
     names = table.texts(named[0]) if named else [""] * len(table.rows)
-    wells, titles = defaultdict(list), dict[tuple[float, ...], str]()
+    wells, titles = defaultdict[str, list[int]](list), dict[tuple[float, ...], str]()
     for number, (row, point) in enumerate(zip(rows.tolist(), map(tuple, points.tolist()), strict=True)):
         if names[row] or point not in titles:
             titles[point] = f"the well {names[row]!r}" if names[row] else f"the well on line {table.places[row]}"

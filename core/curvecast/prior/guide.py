@@ -51,7 +51,7 @@ class FirstShape:
 def first_guide(said: Statements, may_search: bool) -> tuple[Shape, bool]:
     """The guide, and whether it is loose enough that pilots should move it. Whole outlines overrule a sketch."""
     sketches = [replace(mark, kind="outline") for mark in said.of_kind("sketch")]
-    if said.outlined or said.encloses_area:
+    if said.outlined or said.encloses_area or said.sheet:
         return fit_guide(said), False
     if sketches:
         return fit_guide(said, _sketched(said, sketches)), may_search
@@ -59,16 +59,17 @@ def first_guide(said: Statements, may_search: bool) -> tuple[Shape, bool]:
         raise TooFewMarksError("mark the body with an outline, a sketch, a stroke or a few boundary points")
     guide = fit_guide(said)
     is_loose = extremes_of(said) is None and np.mean(said.distance_to_pins(guide.surface) > guide.size) > 0.1
-    return guide, may_search and bool(is_loose)
+    return guide, may_search and bool(is_loose) and not said.is_tracked
 
 
 def fit_guide(said: Statements, start: Shape | None = None) -> Shape:
     """`start` takes the place of the ellipsoids as the first shape."""
-    start = start or _enclosed(said) or _between_extremes(said)
+    unmet = said if start else _without_enclosing_picks(said)
+    start = start or _enclosed(said) or _beside_sheet(said) or _between_extremes(said)
     first = _ellipsoids(said) if start is None else _bendable(said, start)
-    grid = _grid_for(said.room, np.vstack([said.body, first.span]), first.size)
+    grid = _finest_grid(said) if said.sheet else _grid_for(said.room, np.vstack([said.body, first.span]), first.size)
     anchors = _join(
-        _on_boundary(said, first.size, along_picks=start is None or not said.encloses_area),
+        _on_boundary(unmet, first.size, along_picks=start is None or not said.encloses_area or said.is_tracked),
         _beside_outlines(said, first.size),
     )
     sides = _wanted_sides(said, grid, first.size)
@@ -98,6 +99,19 @@ def shape_of(level_set: LevelSet, span: np.ndarray, size: float, said: Statement
 
 def _grid_for(voxels: Grid, span: np.ndarray, size: float) -> Grid:
     return voxels.around(span, size).coarsened(size / (10 if voxels.ndim == 3 else 60), MOST_CELLS)
+
+
+def _finest_grid(said: Statements) -> Grid:
+    """A sheet's detail does not follow the size of the body under it."""
+    return said.room.coarsened(said.voxels.step.min(), MOST_CELLS)
+
+
+def _beside_sheet(said: Statements) -> Shape | None:
+    """The side that the seeds choose. With none it is the far side, which in a cube is below."""
+    if not said.sheet:
+        return None
+    grid, votes = _finest_grid(said), said.seeds.signs @ np.sign(said.sheet.level(said.seeds.points))
+    return Shape.from_level_set(grid, (1 if votes > 0 else -1) * said.sheet.level(grid.positions()).reshape(grid.shape))
 
 
 def _ellipsoids(said: Statements) -> FirstShape:
@@ -163,6 +177,12 @@ def _enclosed(said: Statements) -> Shape | None:
     distance = np.minimum(KDTree(points).query(grid.positions(), distance_upper_bound=limit)[0], limit)
     signs = np.where(fill_polygons(polygons, [0, 1], grid) ^ flip, -1, 1)
     return Shape.from_level_set(grid, signs * (distance.reshape(grid.shape) + 1e-9))
+
+
+def _without_enclosing_picks(said: Statements) -> Statements:
+    """The first shape runs through these already. Bent to a pick at a tip finer than its grid, it would swell there."""
+    met = {trace.mark for trace in said.traces if trace.is_tracked and trace.polygon is not None and said.encloses_area}
+    return replace(said, marks=[mark for mark in said.marks if mark not in met]) if met else said
 
 
 def _on_boundary(said: Statements, size: float, along_picks: bool) -> Anchors:

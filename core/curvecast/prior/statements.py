@@ -8,8 +8,10 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from curvecast.grid import Grid
+from curvecast.image import Image
 from curvecast.prior.placing import Placed
 from curvecast.prior.sections import Section, sections_of
+from curvecast.prior.sheet import Sheet, Soundings
 from curvecast.prior.traces import Trace, traces_of
 
 
@@ -32,6 +34,8 @@ class Sides(NamedTuple):
 class Statements:
     marks: list[Placed]
     voxels: Grid
+    image: Image | None = None
+    """What picks are tracked through. Without it they are joined by a spline."""
 
     def of_kind(self, *kinds: str) -> list[Placed]:
         return [mark for mark in self.marks if mark.kind in kinds]
@@ -62,7 +66,33 @@ class Statements:
 
     @cached_property
     def traces(self) -> list[Trace]:
-        return traces_of(self.marks, self.sections, self.voxels)
+        return traces_of(self.marks, self.sections, self.voxels, self.image)
+
+    @cached_property
+    def sheet(self) -> Sheet | None:
+        """The surface that open curves give a volume, if they cross it."""
+        if self.of_kind("outline", "sketch", "empty"):
+            return None
+        return Sheet.through(self.traces, Soundings(*self.clicks), self.voxels, self.image)
+
+    @property
+    def is_tracked(self) -> bool:
+        """Whether a curve in 2D, or a sheet, was tracked through the image, which then has no more to say."""
+        if self.sheet:
+            return self.sheet.is_tracked
+        return self.voxels.ndim == 2 and any(trace.is_tracked for trace in self.traces)
+
+    def slack_at(self, positions: np.ndarray, within: float) -> np.ndarray:
+        """The standard deviation of the boundary at positions on it, or NaN where the marks do not give one."""
+        if self.sheet:
+            return np.where(np.abs(self.sheet.level(positions)) < within, self.sheet.slack(positions), np.nan)
+        if not self.is_tracked:
+            return np.full(len(positions), np.nan)
+        tracked = [trace for trace in self.traces if trace.is_tracked]
+        nearest = KDTree(np.vstack([trace.points for trace in tracked])).query(positions, distance_upper_bound=within)[
+            1
+        ]
+        return np.concatenate([*(trace.slack for trace in tracked), [np.nan]])[nearest]
 
     @cached_property
     def clicks(self) -> Pins:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,12 +15,22 @@ from curvecast.survey import Survey
 
 
 @dataclass(frozen=True, eq=False)
+class Forms:
+    """The fields that place a NIfTI file. Readers choose differently among them, so a result repeats them all."""
+
+    fields: dict[str, Any]
+    geometry: tuple[tuple[float, ...], ...]
+    """The `Image.geometry` that they stand for. They do not apply to an image that has been cropped or moved."""
+
+
+@dataclass(frozen=True, eq=False)
 class Image:
     """A 2D or 3D scalar image.
 
     `values` is in NumPy's axis order, (z, y, x) or (y, x). `spacing`, `origin` and the flattened `direction` matrix
     are in SimpleITK's order, (x, y, z), and in physical units: LPS millimetres for a volume. The values of a large
-    seismic cube are `LazyTraces`, which read from the file when they are indexed.
+    seismic cube are `LazyTraces`, which read from the file when they are indexed. The axes of a tilted stack are not
+    at right angles.
     """
 
     values: np.ndarray
@@ -31,6 +41,10 @@ class Image:
     """Of a seismic section or cube."""
     series: Series | None = None
     """Of an image that was read from DICOM."""
+    is_inverted: bool = False
+    """Whether low values are meant to be shown as white. The values themselves are as they were stored."""
+    forms: Forms | None = None
+    """Of an image that was read from NIfTI."""
 
     def __post_init__(self) -> None:
         if self.ndim not in (2, 3) or sum(count > 1 for count in self.values.shape) < 2:
@@ -39,6 +53,8 @@ class Image:
             raise InputError(f"spacing, origin and direction do not suit a {self.ndim}D image")
         if not np.isfinite([*self.spacing, *self.origin, *self.direction]).all() or min(self.spacing) <= 0:
             raise InputError("the image's geometry must be finite, and its spacing positive")
+        if abs(np.linalg.det(np.reshape(self.direction, (self.ndim, self.ndim)))) < 1e-6:
+            raise InputError("the image's axes do not span its space")
         if self.values.dtype.kind not in "biuf":
             raise InputError(f"expected real numbers, but the image holds {self.values.dtype}")
 
@@ -49,6 +65,15 @@ class Image:
         steps = np.broadcast_to(np.asarray(spacing, float), array.ndim)
         return cls(array, tuple(steps.tolist()), (0.0,) * array.ndim, tuple(np.eye(array.ndim).ravel().tolist()))
 
+    @classmethod
+    def from_steps(cls, values: np.ndarray, steps: ArrayLike, origin: ArrayLike) -> Self:
+        """An image with these `steps`, whose first voxel lies at `origin`."""
+        columns = np.asarray(steps, float)[::-1].T
+        spacing = np.linalg.norm(columns, axis=0)
+        direction = columns / np.where(spacing > 0, spacing, 1)
+        start = np.asarray(origin, float)
+        return cls(values, tuple(spacing.tolist()), tuple(start.tolist()), tuple(direction.ravel().tolist()))
+
     @property
     def ndim(self) -> int:
         return self.values.ndim
@@ -57,6 +82,22 @@ class Image:
     def size(self) -> tuple[int, ...]:
         """Voxels along (x, y, z)."""
         return self.values.shape[::-1]
+
+    @property
+    def geometry(self) -> tuple[tuple[float, ...], ...]:
+        """Size, spacing, origin and direction."""
+        return self.size, self.spacing, self.origin, self.direction
+
+    @property
+    def is_sheared(self) -> bool:
+        """Whether the axes miss right angles by more than rounding."""
+        direction = np.reshape(self.direction, (self.ndim, self.ndim))
+        return bool(np.abs(direction.T @ direction - np.eye(self.ndim)).max() > 1e-5)
+
+    @property
+    def voxel_size(self) -> float:
+        """The volume or area of one voxel. On a sheared grid it is less than the product of the spacings."""
+        return float(abs(np.linalg.det(self.steps)) if self.is_sheared else np.prod(self.spacing))
 
     @cached_property
     def steps(self) -> np.ndarray:

@@ -12,3 +12,7 @@ class Series:
 
     The other two axes are that frame's rows and columns, as they are stored.
     """
+    key: str = ""
+    """What `read_image` takes as `series` to read it again, whatever else its folder holds by then."""
+    is_placed: bool = True
+    """Whether the files say where the slices lie in the patient. If not, the axes do not tell left from right."""

@@ -61,7 +61,7 @@ def test_a_truncated_volume_is_refused(tmp_path, suffix):
         read_image(path)
 
 
-def test_a_time_series_is_refused(tmp_path):
+def test_a_time_series_asks_for_a_volume(tmp_path):
     nibabel.save(nibabel.Nifti1Image(np.zeros((4, 4, 4, 3), np.float32), np.eye(4)), tmp_path / "series.nii")
     with pytest.raises(InputError, match="3 volumes"):
         read_image(tmp_path / "series.nii")

@@ -1,52 +1,73 @@
-"""NIfTI, NRRD, MetaImage, PNG and TIFF, through SimpleITK, and the way in to SEG-Y."""
+"""The way in to every image format, and the way out."""
 
-import gzip
-import math
-import os
-import zlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import SimpleITK as sitk
 
 from curvecast.errors import InputError
 from curvecast.files.access import PathLike, naming, replacing
+from curvecast.files.dicom import read_dicom
+from curvecast.files.dicom_frames import is_dicom
+from curvecast.files.itk import itk_kind, read_with_itk, write_with_itk
+from curvecast.files.metaimage import read_metaimage
+from curvecast.files.nifti import read_nifti, write_nifti
+from curvecast.files.nrrd import read_nrrd
+from curvecast.files.pictures import PICTURE_KINDS, read_picture
 from curvecast.files.segy import has_segy_header, read_segy
 from curvecast.files.segy_layout import SegyLayout
+from curvecast.files.voxels import Volume, pick_volume
 from curvecast.image import Image
-from curvecast.lazy import check_holdable
 from curvecast.masks import select
 from curvecast.survey import Survey
 
+Reader = Callable[[Path, Volume], Image]
+
+NIFTI_SUFFIXES = (".nii", ".nii.gz")
 SEGY_SUFFIXES = (".sgy", ".segy")
-SUFFIXES = (".nii", ".nii.gz", ".nrrd", ".nhdr", ".mha", ".mhd", ".png", ".tif", ".tiff", *SEGY_SUFFIXES)
-LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
-PICTURE_READERS = ("PNGImageIO", "TIFFImageIO", "JPEGImageIO", "BMPImageIO")
+READERS: dict[tuple[str, ...], Reader] = {
+    (*NIFTI_SUFFIXES, ".hdr", ".mgz", ".mgh"): read_nifti,
+    (".nrrd", ".nhdr"): read_nrrd,
+    (".mha", ".mhd"): read_metaimage,
+    (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp"): read_picture,
+}
+SUFFIXES = (*(suffix for suffixes in READERS for suffix in suffixes), ".dcm", *SEGY_SUFFIXES)
 
 
-def read_image(path: PathLike, **overrides: Any) -> Image:
-    """A 2D or 3D image with its geometry. A colour picture becomes its luminance. Raises `InputError`.
+def read_image(path: PathLike, series: str | int | None = None, volume: Volume = None, **overrides: Any) -> Image:
+    """A 2D or 3D image with its geometry, from a file or a DICOM folder. Colour becomes luminance.
 
-    `overrides` are the fields of `SegyLayout`. Other formats take only `domain`, which makes the image seismic.
+    `series` is a key from `list_series`, or a SeriesInstanceUID. `volume` counts from 1. `overrides` are the fields of
+    `SegyLayout`; other formats take only `domain`, which makes the image seismic.
+
+    Raises `InputError`, which is an `UnclearError` if there are several series or volumes and none is chosen.
     """
+    series, volume = (None if each == "" else each for each in (series, volume))
     with naming(path):
-        layout = SegyLayout.of(**overrides)
-        # SimpleITK gives no cause for a file that is missing, a folder or unreadable.
-        Path(path).open("rb").close()
-        if is_segy(path):
-            return read_segy(Path(path), layout)
+        file, layout = Path(path), SegyLayout.of(**overrides)
+        has_dicom = file.is_dir() or (not _reader_by_name(file) and is_dicom(file))
+        if series is not None and not has_dicom:
+            raise InputError("only DICOM has series to choose from")
+        if not has_dicom and is_segy(file):
+            pick_volume((), volume)
+            return read_segy(file, layout)
         if others := layout.model_dump(exclude={"domain"}, exclude_none=True):
             raise InputError(f"only a SEG-Y file takes {' and '.join(others)}")
-        image = _read_with_itk(path)
+        # The libraries give no cause for a file that is missing or unreadable.
+        if not has_dicom:
+            file.open("rb").close()
+        image = read_dicom(file, series, volume) if has_dicom else (_reader_by_name(file) or _read_other)(file, volume)
         return replace(image, survey=Survey(layout.domain)) if layout.domain else image
 
 
 def is_segy(path: PathLike) -> bool:
     """By its suffix, or else by its binary header, if it is in no other known format."""
-    return Path(path).suffix.lower() in SEGY_SUFFIXES or (has_segy_header(Path(path)) and not _itk_kind(path))
+    file = Path(path)
+    if file.suffix.lower() in SEGY_SUFFIXES:
+        return True
+    return not _reader_by_name(file) and has_segy_header(file) and not is_dicom(file) and not itk_kind(file)
 
 
 def read_mask(path: PathLike, labels: Collection[int] = ()) -> Image:
@@ -57,62 +78,24 @@ def read_mask(path: PathLike, labels: Collection[int] = ()) -> Image:
 
 
 def write_image(image: Image, path: PathLike) -> None:
-    """The format follows the suffix."""
-    written = sitk.GetImageFromArray(image.values.view(np.uint8) if image.values.dtype == bool else image.values, False)
-    written.SetSpacing(image.spacing)
-    written.SetOrigin(image.origin)
-    written.SetDirection(image.direction)
+    """On the image's own grid. The format follows the suffix."""
+    values = np.asarray(image.values)
+    write = write_nifti if str(path).lower().endswith(NIFTI_SUFFIXES) else write_with_itk
     with replacing(Path(path)) as draft:
-        draft.touch()
-        try:
-            sitk.WriteImage(written, str(draft), useCompression=True)
-        except RuntimeError as error:
-            raise InputError(f"cannot be written: {_cause(error)}") from None
+        write(replace(image, values=values.view(np.uint8) if values.dtype == bool else values), draft)
 
 
-def _itk_kind(path: PathLike) -> str:
-    return sitk.ImageFileReader.GetImageIOFromFileName(str(path))
+def _reader_by_name(path: Path) -> Reader | None:
+    return next((read for suffixes, read in READERS.items() if path.name.lower().endswith(suffixes)), None)
 
 
-def _read_with_itk(path: PathLike) -> Image:
-    if not (kind := _itk_kind(path)):
-        raise InputError("not an image in a format that can be read (NIfTI, NRRD, MetaImage, PNG, TIFF or SEG-Y)")
-    reader = sitk.ImageFileReader()
-    reader.SetFileName(str(path))
-    try:
-        reader.ReadImageInformation()
-        _check_header(reader, is_picture=kind in PICTURE_READERS)
-        if str(path).lower().endswith((".nii", ".nii.gz")):
-            _check_whole(reader, Path(path))
-        image = reader.Execute()
-    except (RuntimeError, EOFError, zlib.error) as error:
-        raise InputError(f"cannot be read: {_cause(error)}") from None
-    if image.GetDimension() > 3:
-        image = image[(slice(None),) * 3 + (0,) * (image.GetDimension() - 3)]
-    values = sitk.GetArrayFromImage(image)
-    if values.ndim > image.GetDimension():
-        values = values[..., :3] @ LUMINANCE if values.shape[-1] >= 3 else values[..., 0]
-    return Image(values, image.GetSpacing(), image.GetOrigin(), image.GetDirection())
-
-
-def _check_header(reader: sitk.ImageFileReader, is_picture: bool) -> None:
-    size, channels = reader.GetSize(), reader.GetNumberOfComponents()
-    check_holdable(size, channels)
-    volumes = math.prod(size[3:]) * (1 if is_picture else channels)
-    if volumes > 1:
-        raise InputError(f"it holds {volumes} volumes or channels; save the one to segment as a file of its own")
-
-
-def _check_whole(reader: sitk.ImageFileReader, path: Path) -> None:
-    """SimpleITK fills the missing part of a NIfTI file with zeros, and says nothing."""
-    needed = (
-        float(reader.GetMetaData("vox_offset")) + math.prod(reader.GetSize()) * int(reader.GetMetaData("bitpix")) / 8
-    )
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-        if file.seek(0, os.SEEK_END) < needed:
-            raise EOFError("the file ends before its last voxel")
-
-
-def _cause(error: Exception) -> str:
-    """ITK's last line, which follows its source file and class."""
-    return str(error).strip().splitlines()[-1].rpartition("): ")[2].removeprefix("sitk::ERROR: ").strip()
+def _read_other(path: Path, volume: Volume) -> Image:
+    """By its content."""
+    kind = itk_kind(path)
+    if kind in ("", "GDCMImageIO"):
+        raise InputError(
+            "not an image in a format that can be read (DICOM, NIfTI, MGZ, NRRD, MetaImage, PNG, TIFF, JPEG or SEG-Y)"
+        )
+    if kind in PICTURE_KINDS:
+        return read_picture(path, volume)
+    return read_nifti(path, volume) if kind == "NiftiImageIO" else read_with_itk(path, volume, kind)

@@ -70,6 +70,13 @@ def test_a_file_that_lacks_its_last_voxels_is_refused(tmp_path, name):
         read_image(path)
 
 
+def test_a_metaimage_of_too_many_dimensions_is_refused(tmp_path):
+    path = tmp_path / "a.mha"
+    path.write_bytes(write_sound(path).replace(b"NDims = 3", b"NDims = 93"))
+    with pytest.raises(InputError, match="2 to 5 dimensions"):
+        read_image(path)
+
+
 def test_a_broken_compressed_stream_is_refused(tmp_path):
     sound = write_sound(path := tmp_path / "packed.mha")
     path.write_bytes(sound[:-50] + b"x" + sound[-49:])

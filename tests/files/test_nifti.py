@@ -7,7 +7,7 @@ import pytest
 import SimpleITK as sitk
 from scipy.spatial.transform import Rotation
 
-from curvecast import InputError, read_image
+from curvecast import Image, InputError, read_image
 from curvecast.errors import UnclearError
 from curvecast.files.images import write_image
 
@@ -95,3 +95,9 @@ def test_an_enormous_claim_is_refused_before_it_is_read(tmp_path, name, side, ca
     (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith("gz") else content)
     with pytest.raises(InputError, match=cause):
         read_image(tmp_path / name)
+
+
+def test_a_result_of_a_picture_stays_flat(tmp_path):
+    image = Image(VALUES[0], (0.5, 2.0), (3.0, -4.0), (0.0, -1.0, 1.0, 0.0))
+    write_image(image, tmp_path / "a.nii.gz")
+    assert itk_geometry(tmp_path / "a.nii.gz") == read_image(tmp_path / "a.nii.gz").geometry == image.geometry

@@ -2,6 +2,7 @@ import imagecodecs
 import numpy as np
 import pytest
 import SimpleITK as sitk
+import tifffile
 from PIL import Image as Picture
 
 from curvecast import InputError, read_image
@@ -38,3 +39,20 @@ def test_a_truncated_picture_is_refused_quietly(tmp_path, capfd, name):
     with pytest.raises(InputError, match="cut short"):
         read_image(path)
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("mode", ["L", "P", "RGB"])
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "a.jpg", "a.bmp"])
+def test_a_picture_has_the_grid_and_values_that_simpleitk_finds(tmp_path, name, mode):
+    picture = Picture.fromarray(COLOURS.astype(np.uint8)).convert("L" if (name, mode) == ("a.jpg", "P") else mode)
+    picture.save(tmp_path / name, dpi=(100, 50), subsampling=0)
+    image, other = read_image(tmp_path / name), sitk.ReadImage(tmp_path / name)
+    assert image.geometry == (other.GetSize(), other.GetSpacing(), other.GetOrigin(), other.GetDirection())
+    values = sitk.GetArrayFromImage(other) // (256 if (name, mode) == ("a.tif", "P") else 1)
+    assert image.values == pytest.approx(values[..., :3] @ LUMINANCE if values.ndim == 3 else values, abs=1e-3)
+
+
+def test_the_channels_of_an_imagej_stack_are_volumes(tmp_path):
+    stack = np.moveaxis(COLOURS, -1, 0)
+    tifffile.imwrite(tmp_path / "a.tif", np.stack([stack, stack // 2], 1), imagej=True, metadata={"axes": "ZCYX"})
+    assert np.array_equal(read_image(tmp_path / "a.tif", volume=2).values, stack // 2)

@@ -11,11 +11,11 @@ from curvecast.errors import InputError
 from curvecast.files.access import PathLike, naming, replacing
 from curvecast.files.dicom import read_dicom
 from curvecast.files.dicom_frames import is_dicom
-from curvecast.files.itk import itk_kind, read_with_itk, write_with_itk
+from curvecast.files.itk import itk_kind, itk_name, read_with_itk, write_with_itk
 from curvecast.files.metaimage import read_metaimage
 from curvecast.files.nifti import read_nifti, write_nifti
 from curvecast.files.nrrd import read_nrrd
-from curvecast.files.pictures import PICTURE_KINDS, read_picture
+from curvecast.files.pictures import PICTURE_STARTS, read_picture, starts_with
 from curvecast.files.segy import has_segy_header, read_segy
 from curvecast.files.segy_layout import SegyLayout
 from curvecast.files.voxels import Volume, pick_volume
@@ -55,10 +55,7 @@ def read_image(path: PathLike, series: str | int | None = None, volume: Volume =
             return read_segy(file, layout)
         if others := layout.model_dump(exclude={"domain"}, exclude_none=True):
             raise InputError(f"only a SEG-Y file takes {' and '.join(others)}")
-        # The libraries give no cause for a file that is missing or unreadable.
-        if not has_dicom:
-            file.open("rb").close()
-        image = read_dicom(file, series, volume) if has_dicom else (_reader_by_name(file) or _read_other)(file, volume)
+        image = read_dicom(file, series, volume) if has_dicom else _read_file(file, volume)
         return replace(image, survey=Survey(layout.domain)) if layout.domain else image
 
 
@@ -89,13 +86,17 @@ def _reader_by_name(path: Path) -> Reader | None:
     return next((read for suffixes, read in READERS.items() if path.name.lower().endswith(suffixes)), None)
 
 
-def _read_other(path: Path, volume: Volume) -> Image:
-    """By its content."""
+def _read_file(path: Path, volume: Volume) -> Image:
+    """By its name, or else by its content."""
+    # The libraries give no cause for a file that is missing or unreadable, or whose name they cannot take.
+    Path(itk_name(path)).open("rb").close()
+    if read := _reader_by_name(path):
+        return read(path, volume)
+    if starts_with(path, PICTURE_STARTS):
+        return read_picture(path, volume)
     kind = itk_kind(path)
     if kind in ("", "GDCMImageIO"):
         raise InputError(
             "not an image in a format that can be read (DICOM, NIfTI, MGZ, NRRD, MetaImage, PNG, TIFF, JPEG or SEG-Y)"
         )
-    if kind in PICTURE_KINDS:
-        return read_picture(path, volume)
     return read_nifti(path, volume) if kind == "NiftiImageIO" else read_with_itk(path, volume, kind)

@@ -12,14 +12,14 @@ from curvecast.files.voxels import Volume, check_room, decoding, luminance, most
 from curvecast.image import Image
 from curvecast.lazy import check_holdable
 
-ALARMS = (b"Uncompress failed", b"Failed to read directory")
-"""SimpleITK goes on with made-up voxels after the first, and with too few TIFF pages after the second."""
+ALARM = b"Uncompress failed"
+"""SimpleITK prints this, and goes on with made-up voxels."""
 
 
 def itk_kind(path: Path) -> str:
     """The name of SimpleITK's reader for a file, or "" if it has none."""
     with decoding():
-        return sitk.ImageFileReader.GetImageIOFromFileName(_name(path))
+        return sitk.ImageFileReader.GetImageIOFromFileName(itk_name(path))
 
 
 def itk_header(path: Path, kind: str) -> sitk.ImageFileReader:
@@ -27,7 +27,7 @@ def itk_header(path: Path, kind: str) -> sitk.ImageFileReader:
     with decoding():
         reader = sitk.ImageFileReader()
         reader.SetImageIO(kind)
-        reader.SetFileName(_name(path))
+        reader.SetFileName(itk_name(path))
         reader.ReadImageInformation()
     return reader
 
@@ -53,7 +53,7 @@ def read_with_itk(path: Path, volume: Volume, kind: str, is_colour: bool = False
     header = itk_header(path, kind)
     size, channels = header.GetSize(), header.GetNumberOfComponents()
     check_holdable(size, channels)
-    with decoding(alarms=ALARMS):
+    with decoding(alarm=ALARM):
         sample = sitk.GetArrayFromImage(sitk.Image([1, 1], header.GetPixelID(), channels))
         check_room(math.prod(size) * sample.nbytes, room_beside(path, "", is_packed=True) if room is None else room)
         is_colour |= len(size) == 2 and channels in (3, 4) and sample.dtype == np.uint8
@@ -71,13 +71,13 @@ def write_with_itk(image: Image, path: Path) -> None:
     written.SetDirection(image.direction)
     path.touch()
     try:
-        sitk.WriteImage(written, _name(path), useCompression=True)
+        sitk.WriteImage(written, itk_name(path), useCompression=True)
     except RuntimeError as error:
         cause = str(error).strip().splitlines()[-1].rpartition("): ")[2].removeprefix("sitk::ERROR: ").strip()
         raise InputError(f"cannot be written: {cause}") from None
 
 
-def _name(path: Path) -> str:
+def itk_name(path: Path) -> str:
     """SimpleITK aborts the process on a name that is not valid Unicode."""
     try:
         return str(path).encode().decode()

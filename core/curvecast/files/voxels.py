@@ -27,18 +27,22 @@ Volume = int | str | None
 
 
 @contextmanager
-def decoding(cause: str = DAMAGED, alarms: tuple[bytes, ...] = ()) -> Iterator[None]:
+def decoding(cause: str = DAMAGED, alarm: bytes = b"") -> Iterator[None]:
     """Run a library's reader in silence, and turn its failures into an `InputError` with this cause.
 
     Its own warnings, logs and messages are dropped, since they quote the file, which may name a patient.
-    `alarms` are words in those messages that tell of a failure after which the reader carries on.
+    `alarm` is a message that tells of a failure after which the reader carries on.
     """
-    with _MUTING, warnings.catch_warnings(action="ignore"), ExitStack() as undo:
-        for logger in map(logging.getLogger, ("pydicom", "nibabel.global", "PIL")):
+    with (
+        _MUTING,
+        warnings.catch_warnings(action="ignore"),
+        TemporaryFile(buffering=0) if alarm else Path(os.devnull).open("wb") as sink,
+        ExitStack() as undo,
+    ):
+        for logger in map(logging.getLogger, ("pydicom", "nibabel.global", "PIL", "tifffile", "imagecodecs")):
             undo.callback(logger.setLevel, logger.level)
             logger.setLevel(logging.CRITICAL + 1)
         # Compiled libraries write straight to the error stream, which a windowed program may lack.
-        sink = undo.enter_context(TemporaryFile(buffering=0) if alarms else Path(os.devnull).open("w+b"))
         with suppress(OSError):
             undo.callback(os.close, stream := os.dup(2))
             undo.callback(os.dup2, stream, 2)
@@ -51,10 +55,10 @@ def decoding(cause: str = DAMAGED, alarms: tuple[bytes, ...] = ()) -> Iterator[N
             raise InputError("there is not enough memory to read it") from None
         except Exception:
             raise InputError(cause) from None
-        sink.seek(0)
-        said = sink.read()
-        if any(alarm in said for alarm in alarms):
-            raise InputError(cause)
+        if alarm:
+            sink.seek(0)
+            if alarm in sink.read():
+                raise InputError(cause)
 
 
 def most_held(stored: int, is_packed: bool) -> int:

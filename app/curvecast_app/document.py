@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from curvecast import Image, Mark
 from curvecast.aids import Aids
+from curvecast.files.sources import Source
 from curvecast.prior.placing import place
 from curvecast.settings import EVIDENCE_OF, Evidence, Settings
 from curvecast_app.located import Located
@@ -26,11 +26,12 @@ class Document(QObject):
         name: str,
         marks: Sequence[Mark] = (),
         settings: Settings | None = None,
-        path: Path | None = None,
+        source: Source | None = None,
         aids: Aids | None = None,
     ) -> None:
         super().__init__()
-        self.image, self.name, self.path = image, name, path
+        self.image, self.name, self.source = image, name, source
+        self.path = source and source.path
         self.settings = settings or Settings()
         self.aids = aids or Aids()
         self.history = QUndoStack(self)
@@ -39,9 +40,9 @@ class Document(QObject):
 
     @classmethod
     def of_demo(cls, name: str) -> Self:
-        from curvecast.experiments.phantoms import PHANTOMS
+        from curvecast.experiments.demos import DEMOS
 
-        phantom = PHANTOMS[name]()
+        phantom = DEMOS[name]()
         return cls(phantom.image, f"Demo: {name}", phantom.marks, phantom.settings, aids=phantom.aids)
 
     @property

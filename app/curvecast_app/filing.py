@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import curvecast
 from curvecast.errors import InputError
 from curvecast.files.access import naming
+from curvecast.files.sources import Source
 from curvecast_app.dialogs import IMAGE_FILTER, Answer, Dialogs
 from curvecast_app.document import Document
 
@@ -25,7 +26,7 @@ class Filing:
         if not (path := self._dialogs.file_to_open("Open image", IMAGE_FILTER)):
             return None
         image = self._dialogs.attempt(lambda: curvecast.read_image(path))
-        return Document(image, path.name, path=path) if image else None
+        return Document(image, path.name, source=Source(path=path)) if image else None
 
     def follow(self, document: Document) -> None:
         """Start the next dialog beside the document's image."""

@@ -20,12 +20,13 @@ from PySide6.QtWidgets import (
 
 from curvecast.errors import InputError, MarkError, TooFewMarksError
 from curvecast.slicing import slicings_of
+from curvecast.summaries.wording import DISAGREEMENT, size_words, status_words
 from curvecast_app.drawing import Drawing
 from curvecast_app.live import LiveSampler
 from curvecast_app.located import Located
 from curvecast_app.variety import Variety
 from curvecast_app.viewing import OVERLAYS, Viewing
-from curvecast_app.wording import DISAGREEMENT, sentence, side_words, size_words, status_words
+from curvecast_app.wording import sentence, side_words
 from curvecast_resources import palette
 
 AID_NAMES = {

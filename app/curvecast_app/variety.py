@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QListWidget, QPushButton, QSlider, QVBoxLayout, QWidget
 
+from curvecast.summaries.wording import size_words
 from curvecast_app.document import Document
 from curvecast_app.live import LiveSampler
 from curvecast_app.viewing import Viewing
-from curvecast_app.wording import size_words
 
 NOTCHES = 10
 """Of the slider, in a standard deviation."""

@@ -11,7 +11,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from curvecast.errors import InputError as InputError
     from curvecast.errors import MarkError as MarkError
+    from curvecast.errors import UnclearError as UnclearError
     from curvecast.files.cases import read_case as read_case
+    from curvecast.files.gravity import read_gravity as read_gravity
+    from curvecast.files.horizons import read_horizon as read_horizon
     from curvecast.files.images import read_image as read_image
     from curvecast.files.images import read_mask as read_mask
     from curvecast.files.marks import read_marks as read_marks
@@ -19,13 +22,19 @@ if TYPE_CHECKING:
     from curvecast.files.models import read_model as read_model
     from curvecast.files.models import write_model as write_model
     from curvecast.files.results import write_results as write_results
+    from curvecast.files.wells import read_wells as read_wells
+    from curvecast.gravity import Gravity as Gravity
     from curvecast.image import Image as Image
     from curvecast.learning.cases import Case as Case
     from curvecast.learning.learn import learn as learn
     from curvecast.marks import Mark as Mark
     from curvecast.model import Model as Model
     from curvecast.sampling import sample as sample
+    from curvecast.sections import blank_section as blank_section
+    from curvecast.sections import section_of as section_of
+    from curvecast.stations import Stations as Stations
     from curvecast.summaries.clusters import clusters_of as clusters_of
+    from curvecast.summaries.horizons import horizons_of as horizons_of
     from curvecast.summaries.metrics import compare as compare
     from curvecast.summaries.modes import modes_of as modes_of
     from curvecast.summaries.result import Result as Result
@@ -33,22 +42,31 @@ if TYPE_CHECKING:
 # Names are imported on first use, so that the window and `--help` need not wait for numba.
 _HOMES = {
     "Case": "learning.cases",
+    "Gravity": "gravity",
     "Image": "image",
     "InputError": "errors",
     "Mark": "marks",
     "MarkError": "errors",
     "Model": "model",
     "Result": "summaries.result",
+    "Stations": "stations",
+    "UnclearError": "errors",
+    "blank_section": "sections",
     "clusters_of": "summaries.clusters",
     "compare": "summaries.metrics",
+    "horizons_of": "summaries.horizons",
     "learn": "learning.learn",
     "modes_of": "summaries.modes",
     "read_case": "files.cases",
+    "read_gravity": "files.gravity",
+    "read_horizon": "files.horizons",
     "read_image": "files.images",
     "read_marks": "files.marks",
     "read_mask": "files.images",
     "read_model": "files.models",
+    "read_wells": "files.wells",
     "sample": "sampling",
+    "section_of": "sections",
     "write_marks": "files.marks",
     "write_model": "files.models",
     "write_results": "files.results",

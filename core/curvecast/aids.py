@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from curvecast.energies.histograms import Histograms
+    from curvecast.gravity import Gravity
     from curvecast.image import Image
     from curvecast.model import Model
 
@@ -35,6 +36,7 @@ class Aids:
     exemplar_weights: Sequence[float] = ()
     energy: Callable[[np.ndarray], float] | None = None
     """A further energy, of a sample's mask on the image's grid. It needs no gradient. Several threads call it."""
+    gravity: Gravity | None = None
 
     def __post_init__(self) -> None:
         weights = self.exemplar_weights

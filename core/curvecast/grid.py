@@ -75,7 +75,7 @@ class Grid:
         first = np.rint(self.indices(part.start)).astype(int).tolist()
         return tuple(slice(low, low + count) for low, count in zip(first, part.shape, strict=True))
 
-    def coarsened(self, step: float, most: float = np.inf) -> Self:
+    def coarsened(self, step: float | np.ndarray, most: float = np.inf) -> Self:
         """The same extent in at most `most` cells of about `step`. Axes that are already as coarse stay as they are."""
         extent = self.end - self.start
         gaps = np.clip(np.rint(extent / step), 1, np.subtract(self.shape, 1))

@@ -9,27 +9,34 @@ import numpy as np
 from scipy import ndimage
 
 from curvecast.aids import Aids
+from curvecast.attraction import Attraction
 from curvecast.energies.appearance import appearance_costs
 from curvecast.energies.chan_vese import chan_vese_costs, is_two_toned
 from curvecast.energies.evidence import costs_from_marks
+from curvecast.energies.gravity import Response
 from curvecast.energies.histograms import histogram_costs, usual_strip_width
 from curvecast.energies.parzen import make_parzen
 from curvecast.energies.probability import probability_costs
 from curvecast.energies.surroundings import Surroundings
 from curvecast.energies.terms import Energies
+from curvecast.energies.underside import underside_costs
 from curvecast.errors import InputError
 from curvecast.files.access import naming
 from curvecast.grid import Grid
 from curvecast.image import Image
 from curvecast.masks import as_probability, mask_on, onto
+from curvecast.prior.base import Base
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.exemplars import Frame, Likeness
 from curvecast.prior.guide import first_guide, fit_guide
+from curvecast.prior.roof import Roof, ceiling, roof_of
 from curvecast.prior.scales import looseness_of_mask
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
 from curvecast.settings import Settings
 
+UNSEEN_LOOSENESS = 1.3
+"""With gravity a sketch is a guess at a body that no one has seen."""
 TENSION = {2: 2.5, 3: 4.0}
 """The length weight, in radii, of the samplers that have no other prior. By the number of axes."""
 
@@ -48,12 +55,24 @@ class Posterior:
     """Whether the body is on the other side of the patient from the model's."""
     sketched: Shape | None = None
     """The guide before pilots moved it."""
+    roof: Roof | None = None
+    """With gravity, the tops that the marks draw, or the ground."""
+    base: Base | None = None
+    """In place of the usual prior, if all of the body lies under those tops."""
 
     @classmethod
     def of(cls, image: Image, said: Statements, settings: Settings, aids: Aids) -> Self:
         model, shape = aids.model, said.voxels.shape
         if model and model.ndim != len(shape):
             raise InputError(f"the model was learned from {model.ndim}D images, and this one is {len(shape)}D")
+        roof = None
+        if aids.gravity:
+            attraction = Attraction.on(image, aids.gravity)
+            roof, under = roof_of(said) or (None, said)
+            if roof and not aids.place_a_body and all(roof.covers(mark.points) for mark in said.of_kind("sketch")):
+                base = Base.under(roof, under, attraction)
+                return cls(image, said, settings, aids, base.guide, roof=roof, base=base)
+            roof = ceiling(roof, said.voxels, attraction.ground(said.voxels))
         with naming("the guide" if aids.guide else "the probability map" if aids.probability else "the first exemplar"):
             given = aids.guide or (aids.probability and as_probability(aids.probability))
             stand_in = (
@@ -66,8 +85,10 @@ class Posterior:
                 image, said, settings, aids, fit_guide(said, start), looseness_of_mask(said, start) if given else 1
             )
         else:
-            guide, is_loose = first_guide(said, may_search=settings.evidence != "none")
+            guide, is_loose = first_guide(said, may_search=settings.evidence != "none" or bool(aids.gravity))
             posterior = cls(image, said, settings, aids, guide, is_loose=is_loose)
+        if roof:
+            posterior = replace(posterior, roof=roof, looseness=posterior.looseness if start else UNSEEN_LOOSENESS)
         if not model:
             return posterior
         likeness = Likeness.to(said, posterior.guide, image.bearings, model.exemplars)
@@ -88,21 +109,26 @@ class Posterior:
     @property
     def may_roam(self) -> bool:
         """Whether nothing but a start says where the body is."""
-        return all(mark.kind == "sketch" for mark in self.said.marks) and not (self.aids.guide or self.aids.probability)
+        is_held = self.aids.guide or self.aids.probability or self.aids.gravity
+        return all(mark.kind == "sketch" for mark in self.said.marks) and not is_held
 
     def prior(self, margin: float = 0.0) -> Prior:
         """`margin` widens the part of the image that the body may occupy."""
+        if self.base:
+            return self.base.prior(has_image=self.settings.evidence != "none" and self.values.min() < self.values.max())
         # With only a sketch, `auto` is a plain model of the image, as the paper's likelihoods always are.
         is_drawn = len(self.said.pins.points) or self.aids.guide or self.aids.probability or self.aids.model
         has_hand = (
             bool(is_drawn) and self.settings.evidence in ("auto", "none") and self.settings.sampler == "hamiltonian"
         )
+        # Gravity sees the body itself, and not an expert's line round it.
+        has_hand &= not self.aids.gravity
         margin += self._strip_width * (self.settings.evidence == "band")
-        return Prior.around(self.said, self.guide, self.looseness, has_hand, margin)
+        return Prior.around(self.said, self.guide, self.looseness, has_hand, margin, self.roof)
 
     def energies(self, prior: Prior, rng: np.random.Generator) -> Energies:
         settings, aids, ndim = self.settings, self.aids, prior.grid.ndim
-        energies = self.evidence(prior, rng)
+        energies = replace(self.evidence(prior, rng), gravity=self.response(prior))
         if aids.probability:
             chances = onto(self.image, as_probability(aids.probability)).reshape(self.values.shape)
             energies = replace(energies, costs=energies.costs + probability_costs(prior, chances))
@@ -117,6 +143,9 @@ class Posterior:
         by_slices = ndim == 3 and (settings.by_slices or settings.sampler == "published")
         return replace(energies, length_weight=weight, slice_axis=self._slice_axis if by_slices else None)
 
+    def response(self, prior: Prior) -> Response | None:
+        return Response.of(Attraction.on(self.image, self.aids.gravity), prior) if self.aids.gravity else None
+
     def evidence(self, prior: Prior, rng: np.random.Generator) -> Energies:
         """What the image says."""
         kind, model, costs = self.settings.evidence, self.aids.model, np.zeros(prior.grid.shape, np.float32)
@@ -128,6 +157,10 @@ class Posterior:
             if kind == "band":
                 return Energies(prior.grid, costs, strip_costs=found[1:], strip_width=self._strip_width)
             costs = found[0]
+        elif kind == "auto" and self.base:
+            costs = underside_costs(prior, self.values)
+        elif kind == "auto" and self.said.is_tracked and not model:
+            return Energies(prior.grid, costs)
         elif kind == "auto" and (has_pins or model):
             around = Surroundings.of(prior, self.values)
             if has_pins:

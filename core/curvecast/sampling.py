@@ -79,7 +79,8 @@ def stream(
     """
     with threadpool_limits(1, "blas"):
         clock, rng = _Stopwatch(), np.random.default_rng(settings.seed)
-        said = Statements(place(image, marks), voxel_grid(image))
+        tracks = settings.evidence == "auto" and settings.sampler == "hamiltonian"
+        said = Statements(place(image, marks), voxel_grid(image), image if tracks else None)
         check_consistent(said)
         posterior = Posterior.of(image, said, settings, aids)
         workers.check()
@@ -96,13 +97,13 @@ def stream(
                 _warm_up(choice, previous if previous and previous.image is image else None)
             for result in _rounds(posterior, choice, is_exploring, clock, workers):
                 yield result
-            if result.status != "chains disagree" or not can_explore or settings.samples:
+            if result.status != "chains disagree" or not can_explore or settings.samples or aids.gravity:
                 return
 
 
 def _warm_up(choice: Choice, previous: Result | None) -> None:
     chains = choice.sampler
-    if isinstance(chains, Chains) and previous and isinstance(previous.voxels, Voxels) and previous.chains == CHAINS:
+    if type(chains) is Chains and previous and isinstance(previous.voxels, Voxels) and previous.chains == CHAINS:
         chains.states = [choice.prior.carry_over(previous.prior, trace[-1]) for trace in previous.states]
         chains.warm_up(annealing=2, stages=7)
     else:
@@ -132,6 +133,7 @@ def _rounds(
             kept=tuple(kept),
             has_energy=choice.has_energy,
             is_exploring=is_exploring,
+            response=choice.response,
         )
         yield result
         if tally.draws == wanted or (wanted is None and result.status != "settling"):

@@ -27,8 +27,9 @@ def _means(prior: Prior, values: np.ndarray) -> tuple[float, float]:
     size = max(guide.size, 2 * voxels.step.min())
     means = 0.0, 0.0
     for width in size * np.array([0.5, 1, 2, 4, 8]):
-        region = voxels.around(guide.surface, width).coarsened(voxels.step.min(), MOST_VOXELS).positions()
-        seen, level = values[voxels.nearest(region)].astype(float), guide.at(region)
+        region = voxels.around(guide.surface, width).coarsened(voxels.step.min(), MOST_VOXELS)
+        seen, level = values[voxels.nearest(region.positions())].astype(float), guide.at(region.positions())
+        level = np.maximum(level, prior.roof.level_set(region).ravel()) if prior.roof else level
         shell, core = (seen[chosen & np.isfinite(seen)] for chosen in ((level > 0) & (level < width), level <= 0))
         if shell.size and core.size:
             means = float(shell.mean()), float(core.mean())

@@ -7,10 +7,12 @@ import numpy as np
 
 from curvecast.compiling import kernel
 from curvecast.energies.cost import cost_energy
+from curvecast.energies.gravity import NO_MISFIT, Misfit, Response, gravity_energy
 from curvecast.energies.length import Length, length_energy, make_lengths, neighbours_of
 from curvecast.energies.parzen import Parzen, parzen_energy
 from curvecast.energies.strip import Strip, strip_energy
 from curvecast.grid import Grid
+from curvecast.prior.band import cover_at
 
 
 class Terms(NamedTuple):
@@ -22,6 +24,7 @@ class Terms(NamedTuple):
     coupling: Length
     strip: Strip
     parzen: Parzen
+    gravity: Misfit
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +41,11 @@ class Energies:
     strip_width: float = 0.0
     parzen: Parzen | None = None
     """Its costs are (exemplars, *shape)."""
+    gravity: Response | None = None
 
     @property
     def is_blank(self) -> bool:
-        return not (self.costs.any() or self.length_weight or self.strip_width or self.parzen)
+        return not (self.costs.any() or self.length_weight or self.strip_width or self.parzen or self.gravity)
 
     def terms(self, cells: np.ndarray, edge: np.ndarray | float, inside: np.ndarray | bool = False) -> Terms:
         """Over a mask of cells. Of the others, those in `inside` are covered for good."""
@@ -57,6 +61,7 @@ class Energies:
             ),
             Strip(_table(strip_costs[:, cells]), neighbours, 0.5 / self.grid.step, float(self.strip_width)),
             Parzen(_table(parzen.costs[:, cells]), parzen.offsets + parzen.costs[:, inside & ~cells].sum(1)),
+            self.gravity.term(cells, np.broadcast_to(inside, cells.shape)) if self.gravity else NO_MISFIT,
         )
 
     def of_level_set(self, level: np.ndarray) -> float:
@@ -93,17 +98,22 @@ def _table(values: np.ndarray) -> np.ndarray:
 @kernel
 def level_energy(terms: Terms, level: np.ndarray, gradient: np.ndarray) -> float:
     """Returns the energy of a level set at the cells, and writes its gradient there."""
+    return level_energy_with(terms, level, gradient, np.zeros_like(terms.gravity.usual))
+
+
+@kernel
+def level_energy_with(terms: Terms, level: np.ndarray, gradient: np.ndarray, readings: np.ndarray) -> float:
+    """With a further part of the gravity readings, which is replaced by the energy's gradient in them."""
     count, one = len(level), np.float32(1)
     cover, pull = np.empty(count, np.float32), np.zeros(count, np.float32)
     for cell in range(count):
-        # A cubic step, so that the cover has a continuous gradient and is exactly 0 or 1 away from the boundary.
         depth = min(max(level[cell] * terms.sharpness[cell], -one), one)
-        cover[cell] = np.float32(0.5) - depth * (np.float32(0.75) - np.float32(0.25) * depth * depth)
+        cover[cell] = cover_at(depth)
         gradient[cell] = np.float32(0.75) * (depth * depth - one) * terms.sharpness[cell]
 
     total = cost_energy(terms.costs, cover, pull)
     total += length_energy(terms.length, cover, pull) + length_energy(terms.coupling, cover, pull)
-    total += parzen_energy(terms.parzen, cover, pull)
+    total += parzen_energy(terms.parzen, cover, pull) + gravity_energy(terms.gravity, cover, pull, readings)
     direct = np.zeros(count * (terms.strip.width > 0), np.float32)
     total += strip_energy(terms.strip, terms.sharpness, level, cover, pull, direct)
 

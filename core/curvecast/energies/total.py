@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from curvecast.compiling import kernel
-from curvecast.energies.terms import Energies, Terms, level_energy
+from curvecast.energies.terms import Energies, Terms, level_energy_with
 from curvecast.energies.walls import Walls, make_walls, wall_energy
 from curvecast.prior.band import Band, analyse, make_band, synthesise
 from curvecast.prior.conditioned import Prior
@@ -24,11 +24,13 @@ def make_target(prior: Prior, energies: Energies, cells: np.ndarray | None = Non
     """The energies are on the prior's grid. `cells` are those that count: by default, the narrow band."""
     if cells is None:
         cells = (np.abs(prior.level) < prior.half_width + prior.edge + energies.strip_width) & (not energies.is_blank)
+        if prior.roof:
+            cells &= prior.box.pool(prior.known == 0, prior.grid) > 0
     return Target(
         make_band(prior.field, prior.grid, cells)._replace(modes=prior.field.modes[: prior.field.seen]),
         prior.level[cells],
         energies.terms(cells, prior.edge, prior.level < 0),
-        make_walls(prior, energies.costs),
+        make_walls(prior, energies.costs, is_firm=bool(energies.gravity)),
     )
 
 
@@ -39,8 +41,11 @@ def energy(target: Target, coefficients: np.ndarray) -> tuple[float, np.ndarray]
     synthesise(target.band, coefficients, level)
     for cell in range(len(level)):
         level[cell] += target.guide[cell]
-    total = level_energy(target.terms, level, pull)
-    gradient = np.zeros_like(coefficients)
+    by_roof, gradient = target.terms.gravity.by_roof, np.zeros_like(coefficients)
+    readings = np.dot(coefficients, by_roof) if len(by_roof) else np.zeros_like(target.terms.gravity.usual)
+    total = level_energy_with(target.terms, level, pull, readings)
+    if len(by_roof):
+        np.dot(by_roof, readings, gradient)
     for mode, force in enumerate(analyse(target.band, pull)):
-        gradient[mode] = force
+        gradient[mode] += force
     return total + wall_energy(target.walls, coefficients, gradient), gradient

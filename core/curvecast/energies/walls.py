@@ -27,8 +27,11 @@ class Walls(NamedTuple):
         return self._replace(offsets=self.offsets + overrun, leeways=self.leeways + overrun)
 
 
-def make_walls(prior: Prior, costs: np.ndarray) -> Walls:
-    """`costs` is the cost image on the prior's grid. The harder it can push, the stiffer the walls."""
+def make_walls(prior: Prior, costs: np.ndarray, is_firm: bool = False) -> Walls:
+    """`costs` is the cost image on the prior's grid. The harder it can push, the stiffer the walls.
+
+    Gravity pushes hard anywhere, so with `is_firm` no wall is wider than half a cell.
+    """
     grid, seeds, planes = prior.grid, prior.said.seeds, prior.said.plane_sides(prior.grid)
     points, signs, tolerances = map(np.concatenate, zip(seeds, planes, strict=True))
     clearance = signs * prior.guide.at(points)
@@ -46,12 +49,13 @@ def make_walls(prior: Prior, costs: np.ndarray) -> Walls:
     density = grid.blur(costs, grid.step.min()) / grid.cell_size
     push = patch * np.maximum(0, -signs[chosen] * grid.look_up(density, points[chosen]))
     widths = ((SOFTEST * reach) ** -2 + 2 * push / grid.step.min()) ** -0.5
+    widths = np.minimum(widths, grid.step.min() / 2 if is_firm else np.inf)
     # A seed's wall stands before it, so that what gives under pressure still leaves the seed on its side.
-    is_firm = is_seed[chosen] & (tolerances[chosen] == 0)
-    stand_off = is_firm * (2 * widths + push * widths**2)
+    is_exact = is_seed[chosen] & (tolerances[chosen] == 0)
+    stand_off = is_exact * (2 * widths + push * widths**2)
     widths = np.hypot(widths, tolerances[chosen])
     offsets = (stand_off - clearance[chosen]) / widths
-    leeways = np.where(is_firm, stand_off / widths, np.inf)
+    leeways = np.where(is_exact, stand_off / widths, np.inf)
     return Walls(*(part.astype(np.float32) for part in (rows / widths[:, None], offsets, leeways)))
 
 

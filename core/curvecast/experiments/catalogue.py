@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from curvecast.experiments import curves, surfaces
+from curvecast.experiments import curves, inversions, surfaces
 from curvecast.experiments.reports import Report
 
 ON_ANY_VOLUME: dict[str, Callable[..., Report]] = {
@@ -16,4 +16,7 @@ EXPERIMENTS: dict[str, Callable[..., Report]] = {
     "prostate-and-rectum": curves.prostate_and_rectum,
     **ON_ANY_VOLUME,
     "two-circles": curves.two_circles,
+    "salt-circle": inversions.salt_circle,
+    "two-salt-bodies": inversions.two_salt_bodies,
+    "salt-sheet": inversions.salt_sheet,
 }

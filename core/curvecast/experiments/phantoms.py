@@ -1,6 +1,5 @@
 """Generated images with their true regions and some marks: the demos."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -76,6 +75,3 @@ def noisy(seed: int = 0) -> Phantom:
     marks = [sketched_circle(120 + 120j, 40)]
     image = Image.from_array((truth + rng.normal(0, 10, truth.shape)).astype(np.float32))
     return Phantom(image, truth, marks, Settings(evidence="chan-vese", mean_outside=0, mean_inside=1, noise=10))
-
-
-PHANTOMS: dict[str, Callable[[], Phantom]] = {"prostate": prostate, "noisy": noisy}

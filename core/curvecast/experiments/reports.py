@@ -13,8 +13,10 @@ from matplotlib.lines import Line2D
 
 from curvecast.files.access import replacing
 from curvecast.files.figure import draw_contours, draw_plane
+from curvecast.files.section_figure import draw_profile
 from curvecast.slicing import grey_range, slicings_of
 from curvecast.summaries.metrics import dice, l2, share_bracketed
+from curvecast.summaries.modes import modes_of
 from curvecast.summaries.result import Result
 from curvecast_resources import palette
 
@@ -35,16 +37,37 @@ class Report:
     def add(self, title: str, result: Result, truth: np.ndarray, index: int = 0, **more: Any) -> None:
         """The usual numbers of a result, and a panel of it: in a volume, on a slice across the first array axis."""
         shares = result.probability()
-        self.numbers[title] = more | {
-            "dice": dice(result.median(), truth),
-            "l2": l2(shares, truth),
-            "variance": float((shares * (1 - shares)).sum() / truth.sum()),
-            "bracketed": share_bracketed(truth, result.bound(0.9), result.bound(0.1)),
-            "status": result.status,
-            "effective_samples": result.mixing.effective_samples,
-            "seconds": result.seconds,
-        }
+        self.numbers[title] = (
+            more
+            | {
+                "dice": dice(result.median(), truth),
+                "l2": l2(shares, truth),
+                "variance": float((shares * (1 - shares)).sum() / truth.sum()),
+                "bracketed": share_bracketed(truth, result.bound(0.9), result.bound(0.1)),
+                "status": result.status,
+                "effective_samples": result.mixing.effective_samples,
+                "seconds": result.seconds,
+            }
+            | ({"misfit": result.profile.misfit} if result.profile else {})
+        )
         self.panels.append((title, lambda axes: _draw(axes, result, truth, index)))
+
+    def add_profile(self, title: str, result: Result) -> None:
+        gravity, profile = result.posterior.aids.gravity, result.profile
+        assert gravity and profile
+        self.panels.append((title, lambda axes: draw_profile(axes, gravity.stations, profile)))
+
+    def add_modes(self, title: str, result: Result) -> None:
+        """Of a 2D result: the principal modes' shares, and a panel of the first at two standard deviations."""
+        modes, image = modes_of(result), result.image
+        self.numbers[title] = {"shares": modes.shares.tolist()}
+
+        def draw(axes: Axes) -> None:
+            draw_plane(axes, image, slicings_of(image)[0], image.values, "gray", grey_range(image))
+            for amount, colour in ((-2, palette.MODE), (2, palette.DOUBT), (0, palette.MEDIAN)):
+                draw_contours(axes, modes.mask(0, amount), {0.5: colour})
+
+        self.panels.append((f"{title}, ±2", draw))
 
     def write(self, folder: Path, name: str) -> None:
         columns = min(len(self.panels), 4)
@@ -78,7 +101,7 @@ def _draw(axes: Axes, result: Result, truth: np.ndarray, index: int) -> None:
         draw_contours(axes, slicing.cut(mask, index), {0.5: palette.SAMPLES}, 0.5)
     draw_contours(axes, slicing.cut(truth, index), {0.5: palette.FAULT})
     draw_contours(axes, shares)
-    said = result.prior.said
+    said = result.posterior.said
     pins = said.voxels.indices(said.pins.points)
     pins = pins if slicing.across is None else pins[np.abs(pins[:, 0] - index) < 0.3]
     axes.plot(pins[:, slicing.right], pins[:, slicing.down], ".", color=palette.MARK, scalex=False, scaley=False)

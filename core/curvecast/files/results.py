@@ -13,9 +13,11 @@ import numpy as np
 from curvecast.errors import InputError
 from curvecast.files.access import PathLike, naming, replacing
 from curvecast.files.images import write_image
+from curvecast.files.salt import SALT_NAMES, write_salt
 from curvecast.summaries.clusters import Cluster
 from curvecast.summaries.modes import Modes
 from curvecast.summaries.result import Result
+from curvecast.units import is_seismic
 
 RESULT_NAMES = ("probability.nii.gz", "mask.nii.gz", "summary.json", "samples.npz")
 VIEWS = (
@@ -28,7 +30,7 @@ VIEWS = (
 
 def results_in(folder: PathLike) -> list[Path]:
     """The files that new results would replace or remove."""
-    return [path for pattern in (*RESULT_NAMES, *VIEWS) for path in sorted(Path(folder).glob(pattern))]
+    return [path for pattern in (*RESULT_NAMES, *VIEWS, *SALT_NAMES) for path in sorted(Path(folder).glob(pattern))]
 
 
 def prepare_folder(folder: PathLike, inputs: list[Path]) -> None:
@@ -55,6 +57,9 @@ def write_results(
     if result.kept:
         written.add(samples)
         _write_samples(result, samples)
+    if is_seismic(result.image, result.posterior.aids.gravity):
+        tables, facts["salt"] = write_salt(result, Path(folder))
+        written.update(tables)
     if clusters:
         facts["clusters"] = [
             {"weight": c.weight, "size": c.result.size._asdict(), "suggested": c.is_suggested} for c in clusters

@@ -1,6 +1,6 @@
 """The narrow band: the cells of a grid that the boundary can reach, and the field's values there."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -78,3 +78,9 @@ def analyse(band: Band, values: np.ndarray) -> np.ndarray:
     for n in range(len(by_wave)):
         by_wave[n] = by_product[band.waves[n]]
     return np.dot(band.modes, by_wave)
+
+
+@kernel
+def cover_at(depth: Any) -> Any:
+    """From 1 at -1 to 0 at 1: a cubic step, so that a cell's cover has a continuous gradient."""
+    return np.float32(0.5) - depth * (np.float32(0.75) - np.float32(0.25) * depth * depth)

@@ -7,9 +7,13 @@ from typing import Self
 import numpy as np
 
 from curvecast.grid import Grid, thin_to
+from curvecast.prior.band import cover_at
 from curvecast.prior.field import Cosines, Field
+from curvecast.prior.known import known_sides
+from curvecast.prior.roof import Roof
 from curvecast.prior.scales import Scales
 from curvecast.prior.shape import Shape
+from curvecast.prior.slack import with_slack
 from curvecast.prior.statements import Statements
 
 BAND_REACHES = 4.0
@@ -17,6 +21,9 @@ BAND_REACHES = 4.0
 CELLS_PER_HALF_WAVE = 2.6
 MOST_PROBES = 700
 MOST_CELLS = 120_000
+EDGE, SOFT_EDGE = 0.75, 1.6
+"""In cells. Gravity sees no detail, and is stiff enough to feel the ripple of a sharp edge that crosses the cells."""
+KEPT_FOR_GRAVITY = 0.998
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,23 +36,32 @@ class Prior:
     field: Field
     box: Grid
     grid: Grid
+    roof: Roof | None = None
 
     @classmethod
     def around(
-        cls, said: Statements, guide: Shape, looseness: float = 1.0, has_hand: bool = False, margin: float = 0.0
+        cls,
+        said: Statements,
+        guide: Shape,
+        looseness: float = 1.0,
+        has_hand: bool = False,
+        margin: float = 0.0,
+        roof: Roof | None = None,
     ) -> Self:
         """`looseness` multiplies the reach. `has_hand` makes the boundary an expert's line, not an exact model's.
 
-        `margin` widens the box.
+        `margin` widens the box. There is a `roof` if there is gravity.
         """
         scales = Scales.of(said, guide, looseness, has_hand)
         body = np.vstack([guide.surface, guide.grid.positions(guide.distance < 0), said.body])
         cosines = Cosines.over(said.room.around(np.vstack([guide.surface, said.pins.points]), scales.reach), scales)
-        field = Field.conditioned(cosines, scales, said.pins, guide.surface)
+        field = with_slack(
+            Field.conditioned(cosines, scales, said.pins, guide.surface, KEPT_FOR_GRAVITY if roof else None), said
+        )
         step = cosines.finest / CELLS_PER_HALF_WAVE
         margins = BAND_REACHES * np.linalg.norm(field.at_nodes, axis=1, keepdims=True)
         box = said.room.around(np.vstack([body, field.nodes - margins, field.nodes + margins]), step + margin)
-        return cls(said, guide, scales, field, box, box.coarsened(step, MOST_CELLS))
+        return cls(said, guide, scales, field, box, box.coarsened(step, MOST_CELLS), roof)
 
     def crop(self, values: np.ndarray) -> np.ndarray:
         """The image within `box`, with the mean in place of any voxel that is not a number."""
@@ -55,8 +71,15 @@ class Prior:
 
     def level_set(self, coefficients: np.ndarray) -> np.ndarray:
         """One sample on `grid`."""
-        displacement = self.field.on(self.grid, coefficients[None] @ self.field.modes)[0]
-        return np.where(self.band, self.level + displacement, self.level)
+        level = self._levels(coefficients[None])[0]
+        return np.maximum(level, self.roof.level_set(self.grid)) if self.roof else level
+
+    def covers(self, samples: np.ndarray) -> np.ndarray:
+        """(samples, *grid.shape): how much of each cell the energies see covered. They leave the roof to `known`."""
+        return cover_of(self._levels(samples), self.edge)
+
+    def _levels(self, samples: np.ndarray) -> np.ndarray:
+        return self.level + self.band * self.field.on(self.grid, samples @ self.field.modes)
 
     def carry_over(self, old: "Prior", coefficients: np.ndarray) -> np.ndarray:
         """The coefficients that come nearest to a sample of an earlier prior, while staying likely under this one."""
@@ -78,6 +101,13 @@ class Prior:
         return points, self.field.at(points)
 
     @cached_property
+    def known(self) -> np.ndarray:
+        """The sides that the marks fix, on `box`: -1 inside, +1 outside and 0 free."""
+        known = known_sides(self.said, self.guide, self.box)
+        sides = self.roof.sides_in(self.box) if self.roof else known
+        return np.where(sides, sides, known)
+
+    @cached_property
     def level(self) -> np.ndarray:
         """The guide on `grid`."""
         return self.guide.at(self.grid.positions()).reshape(self.grid.shape).astype(np.float32)
@@ -92,9 +122,13 @@ class Prior:
         """Half the distance over which a cell of `grid` goes from covered to uncovered."""
         normals = self.guide.normals(self.grid.positions()).reshape(*self.grid.shape, -1)
         extents = np.maximum(np.linalg.norm(normals * self.grid.step, axis=-1), self.grid.step.min())
-        return (0.75 * extents).astype(np.float32)
+        return ((SOFT_EDGE if self.roof else EDGE) * extents).astype(np.float32)
 
     @cached_property
     def band(self) -> np.ndarray:
         """The cells of `grid` whose cover can change."""
         return np.abs(self.level) < self.half_width + self.edge
+
+
+def cover_of(level: np.ndarray, edge: np.ndarray | float) -> np.ndarray:
+    return cover_at.py_func(np.clip(level / edge, -1, 1))  # type: ignore[attr-defined]

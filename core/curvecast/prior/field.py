@@ -30,21 +30,26 @@ KEPT_VARIANCE = {2: 0.9998, 3: 0.995}
 
 @dataclass(frozen=True, eq=False)
 class Cosines:
-    """Along each axis, `counts` half-waves over `span` from `start`. The products finer than `finest` are left out."""
+    """Along each axis, `counts` half-waves over `span` from `start`. The products finer than `finest` are left out.
+
+    Along each axis, every length is `stretch` times longer.
+    """
 
     start: np.ndarray
     span: np.ndarray
     counts: tuple[int, ...]
     finest: float
+    stretch: np.ndarray | float = 1.0
 
     @classmethod
-    def over(cls, grid: Grid, scales: Scales) -> Self:
+    def over(cls, grid: Grid, scales: Scales, stretch: np.ndarray | float = 1.0) -> Self:
         # The margin keeps the cosines' mirror planes, where the variance doubles, away from the body.
-        span = grid.end - grid.start + scales.length
+        span = grid.end - grid.start + scales.length * stretch
         finest = scales.finest
-        while (counts := np.ceil(span / np.maximum(finest, grid.step)).astype(int) + 1).prod() > MOST_WAVES:
+        while (counts := np.ceil(span / np.maximum(finest * stretch, grid.step)).astype(int) + 1).prod() > MOST_WAVES:
             finest *= 1.05
-        return cls(grid.start - scales.length / 2, span, tuple(counts.tolist()), max(finest, grid.step.min()))
+        start = grid.start - scales.length * stretch / 2
+        return cls(start, span, tuple(counts.tolist()), max(finest, grid.step.min()), stretch)
 
     @cached_property
     def waves(self) -> np.ndarray:
@@ -71,7 +76,7 @@ class Cosines:
 
     @cached_property
     def _numbers(self) -> np.ndarray:
-        return np.indices(self.counts).reshape(len(self.counts), -1).T * np.pi / self.span
+        return np.indices(self.counts).reshape(len(self.counts), -1).T * np.pi * self.stretch / self.span
 
     def _wavenumbers(self, axis: int) -> np.ndarray:
         return np.pi * np.arange(self.counts[axis]) / self.span[axis]
@@ -89,7 +94,10 @@ class Field:
     """The image judges this many of the modes. The rest are the expert's hand."""
 
     @classmethod
-    def conditioned(cls, cosines: Cosines, scales: Scales, pins: Pins, surface: np.ndarray) -> Self:
+    def conditioned(
+        cls, cosines: Cosines, scales: Scales, pins: Pins, surface: np.ndarray, kept: float | None = None
+    ) -> Self:
+        """`kept` is the share of the variance on the surface that the modes hold."""
         nodes = surface[thin_to(surface, cosines.finest / 2, MOST_NODES)]
         thinned = thin_to(pins.points, cosines.finest / 2, MOST_PINS)
         pins = Pins(pins.points[thinned], pins.tolerances[thinned])
@@ -101,7 +109,7 @@ class Field:
             spectrum = cosines.spectrum(reach, lengths)
             return _principal_modes(at_nodes * spectrum, at_pins * spectrum, noise, kept) * spectrum
 
-        modes = seen = modes_of(scales.reach, np.array([scales.length]), KEPT_VARIANCE[len(cosines.counts)])
+        modes = seen = modes_of(scales.reach, np.array([scales.length]), kept or KEPT_VARIANCE[len(cosines.counts)])
         if scales.roughness:
             moves = at_nodes @ seen.T
             generous = GENEROSITY * np.linalg.norm(moves, axis=1) @ moves / (moves**2).sum(0)

@@ -8,7 +8,6 @@ import numpy as np
 
 from curvecast.grid import Grid
 from curvecast.prior.conditioned import Prior
-from curvecast.prior.known import known_sides
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +22,7 @@ class Rendering:
 
     @classmethod
     def of(cls, prior: Prior, level_set: Callable[[np.ndarray], np.ndarray]) -> Self:
-        known = known_sides(prior.said, prior.guide, prior.box)
-        return cls(prior.box, known < 0, known == 0, prior.grid, level_set)
+        return cls(prior.box, prior.known < 0, prior.known == 0, prior.grid, level_set)
 
     def mask(self, state: np.ndarray) -> np.ndarray:
         return self.fixed_inside | (self.free & (self.cells.resample(self.level_set(state), self.grid) < 0))

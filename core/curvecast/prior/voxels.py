@@ -1,15 +1,24 @@
 """The way back from coefficients to a segmentation on the image's own grid, where the exact marks hold."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.spatial import KDTree
 
+from curvecast.compiling import kernel
 from curvecast.grid import Grid
 from curvecast.prior.band import Band, make_band, synthesise
 from curvecast.prior.conditioned import Prior
-from curvecast.prior.known import known_sides
+
+
+class Skin(NamedTuple):
+    """The free voxels, by number, that an uncertain top can pass. It does so once it moves down by their `depths`."""
+
+    voxels: np.ndarray
+    columns: np.ndarray
+    depths: np.ndarray
+    modes: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +30,7 @@ class Voxels:
     free: np.ndarray
     band: Band
     thresholds: np.ndarray
+    skin: Skin
 
     @classmethod
     def of(cls, prior: Prior) -> Self:
@@ -29,7 +39,7 @@ class Voxels:
         if (prior.guide.grid.step < prior.grid.step).any():
             within = grid.around(np.array([prior.guide.grid.start, prior.guide.grid.end]), 0)
             level[grid.box_of(within)] = prior.guide.grid.resample(prior.guide.distance, within)
-        known = known_sides(prior.said, prior.guide, grid)
+        known = prior.known
         # The last cell before an exact pin is finer than guide and field. There both are faded to zero at the pin.
         last_cell = max(1.5 * prior.grid.step.min(), 2.5 * grid.step.min())
         near = (known == 0) & (np.abs(level) < 2 * last_cell)
@@ -41,13 +51,34 @@ class Voxels:
             level[near] -= fade * np.append(prior.guide.at(exact), 0)[nearest]
             freedom[near] = np.maximum(1 - fade, 1e-3)
         free = (known == 0) & (np.abs(level) < prior.grid.resample(prior.half_width, grid))
+        thresholds, roof = -level / freedom, prior.roof
+        skin = Skin(np.zeros(0, int), np.zeros(0, int), np.zeros(0, np.float32), np.zeros((0, 0), np.float32))
+        if roof and len(roof.modes):
+            below, modes = roof.below(grid), roof.modes_in(grid).astype(np.float32)
+            loose = np.abs(below) < roof.play[roof.voxels.box_of(grid)[1]]
+            thresholds[loose & roof.is_drawn[roof.voxels.box_of(grid)[1]]] = np.inf
+            free |= loose
+            skin = Skin(
+                np.flatnonzero(loose[free]), np.nonzero(loose)[1].copy(), below[loose].astype(np.float32), modes
+            )
         fixed_inside = np.where(known == 0, level < 0, known < 0) & ~free
-        return cls(grid, fixed_inside, free, make_band(prior.field, grid, free), -level[free] / freedom[free])
+        return cls(grid, fixed_inside, free, make_band(prior.field, grid, free), thresholds[free], skin)
 
     def mask(self, coefficients: np.ndarray) -> np.ndarray:
         """One sample, as booleans on `grid`."""
         values = np.empty_like(self.thresholds)
-        synthesise(self.band, coefficients, values)
+        free_values(self.band, self.skin, coefficients, values)
         mask = self.fixed_inside.copy()
         mask[self.free] = values < self.thresholds
         return mask
+
+
+@kernel
+def free_values(band: Band, skin: Skin, coefficients: np.ndarray, values: np.ndarray) -> None:
+    """Write the field at the free voxels into `values`, and infinity at those above the sample's top."""
+    synthesise(band, coefficients, values)
+    if len(skin.voxels):
+        moves = np.dot(coefficients[len(coefficients) - len(skin.modes) :], skin.modes)
+        for n in range(len(skin.voxels)):
+            if skin.depths[n] <= moves[skin.columns[n]]:
+                values[skin.voxels[n]] = np.inf

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from curvecast.energies.total import Target
-from curvecast.samplers.hamiltonian import MOST_LEAPS, Draws, Tuning, advance, throw
+from curvecast.samplers.hamiltonian import Draws, Tuning, advance, throw
 
 CHAINS = 4
 WANTED_CHANCE = 0.72
@@ -48,6 +48,10 @@ class Chains:
         self.states = [stream.standard_normal(count, np.float32) for stream in self.streams]
         self.tuning = Tuning(np.ones(count), 0.3, DURATION)
 
+    def in_prior(self, states: np.ndarray) -> np.ndarray:
+        """States (..., coefficients) of `target`, as coefficients of the prior's field."""
+        return states
+
     def draw(self, count: int) -> Draws:
         """Advance every chain. Each array of the result is (chains, count, ...)."""
         by_chain = self.workers.run(lambda chain: self._draw(chain, count), range(len(self.streams)))
@@ -76,7 +80,7 @@ class Chains:
             self.tuning = self.tuning._replace(step=float(min(step, self.tuning.duration)))
 
     def _draw(self, chain: int, count: int) -> Draws:
-        leaps = min(self.tuning.duration / self.tuning.step, MOST_LEAPS)
+        leaps = min(self.tuning.duration / self.tuning.step, self.tuning.most_leaps)
         stretch, parts = max(1, int(128 / leaps)), []
         for done in range(0, count, stretch):
             self.workers.check()

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from curvecast.energies.total import make_target
+from curvecast.energies.gravity import Response
 from curvecast.errors import MarkError
 from curvecast.posterior import Posterior, count_pieces
 from curvecast.prior.conditioned import Prior
@@ -17,6 +17,7 @@ from curvecast.samplers.descent import Descent
 from curvecast.samplers.hamiltonian import Draws
 from curvecast.samplers.pose import Poses
 from curvecast.samplers.published import Walkers
+from curvecast.samplers.stiff import chains_for
 from curvecast.samplers.tempering import Ladders
 
 
@@ -31,6 +32,7 @@ class Choice(NamedTuple):
     prior: Prior
     voxels: Voxels | Rendering
     has_energy: bool
+    response: Response | None
 
 
 def choose(posterior: Posterior, is_exploring: bool, rng: np.random.Generator, workers: Workers) -> Choice:
@@ -46,7 +48,7 @@ def choose(posterior: Posterior, is_exploring: bool, rng: np.random.Generator, w
         )
         voxels = Rendering.of(prior, walker.level_set)
         walker.screen = _screen(posterior, voxels, walker.first_state)
-        return Choice(walker, prior, voxels, True)
+        return Choice(walker, prior, voxels, True, energies.gravity)
 
     # The pilots' guide is fitted to one answer, and would tilt the weights toward it. The evidence is learned from it.
     poses = (
@@ -56,12 +58,13 @@ def choose(posterior: Posterior, is_exploring: bool, rng: np.random.Generator, w
         voxels, own, start = Rendering.of(prior, poses.level_set), poses.prior, np.zeros(2 * prior.grid.ndim)
     else:
         voxels, own, start = Voxels.of(prior), prior, np.zeros(0)
-    chains = Chains(
-        poses.target(start) if poses else make_target(prior, energies), own.field.variances, streams, workers
-    )
+    if poses:
+        chains = Chains(poses.target(start), own.field.variances, streams, workers)
+    else:
+        chains = chains_for(prior, energies, streams, workers)
     screen = _screen(posterior, voxels, np.zeros(len(own.field.modes) + len(start), np.float32))
     sampler = Ladders(chains, is_exploring, poses, screen) if is_exploring or screen else chains
-    return Choice(sampler, prior, voxels, not energies.is_blank or bool(posterior.aids.energy))
+    return Choice(sampler, prior, voxels, not energies.is_blank or bool(posterior.aids.energy), energies.gravity)
 
 
 def _screen(

@@ -11,8 +11,6 @@ import numpy as np
 from curvecast.compiling import kernel
 from curvecast.energies.total import Target, energy
 
-MOST_LEAPS = 48
-
 
 class Tuning(NamedTuple):
     """A trajectory lasts about `duration`, in leaps of at most `step`. In warm-up, `heat` scales the energy."""
@@ -21,6 +19,9 @@ class Tuning(NamedTuple):
     step: float
     duration: float
     heat: float = 1.0
+    most_leaps: int = 48
+    splits: tuple[int, ...] = (1, 1, 1, 1)
+    """A transition splits its leaps by one of these, at random. That gets it out of unusually stiff places."""
 
 
 class Draws(NamedTuple):
@@ -58,7 +59,8 @@ def _advance(target: Target, tuning: Tuning, state: np.ndarray, dice: Dice, draw
     for n in range(len(dice.uniforms)):
         position, momentum = state.copy(), dice.momenta[n].copy()
         before = _hamiltonian(tuning.heat * value, position, momentum)
-        new_value, new_gradient = _trajectory(target, tuning, dice.shares[n], position, momentum, gradient)
+        split = tuning.splits[int(1000 * dice.shares[n]) % len(tuning.splits)]
+        new_value, new_gradient = _trajectory(target, tuning, dice.shares[n], split, position, momentum, gradient)
         gain = before - _hamiltonian(tuning.heat * new_value, position, momentum)
         draws.chances[n] = np.exp(min(gain, 0.0)) if np.isfinite(gain) else 0.0
         if dice.uniforms[n] < draws.chances[n]:
@@ -70,16 +72,22 @@ def _advance(target: Target, tuning: Tuning, state: np.ndarray, dice: Dice, draw
 
 @kernel
 def _trajectory(
-    target: Target, tuning: Tuning, share: float, position: np.ndarray, momentum: np.ndarray, gradient: np.ndarray
+    target: Target,
+    tuning: Tuning,
+    share: float,
+    split: int,
+    position: np.ndarray,
+    momentum: np.ndarray,
+    gradient: np.ndarray,
 ) -> tuple[float, np.ndarray]:
     """Move in place. The momentum is scaled by the root of its mass, so that it is standard normal."""
-    leaps = min(int(np.ceil(tuning.duration / tuning.step)), MOST_LEAPS)
-    step, value = share * min(tuning.duration / leaps, tuning.step), 0.0
+    leaps = min(int(np.ceil(tuning.duration / tuning.step)), tuning.most_leaps)
+    step, value = share * min(tuning.duration / leaps, tuning.step) / split, 0.0
     turns = np.empty((len(position), 3))
     for k in range(len(position)):
         angle = step / np.sqrt(tuning.masses[k])
         turns[k, 0], turns[k, 1], turns[k, 2] = np.cos(angle), np.sin(angle), tuning.heat * angle / 2
-    for _ in range(leaps):
+    for _ in range(leaps * split):
         for k in range(len(position)):
             kicked = momentum[k] - turns[k, 2] * gradient[k]
             momentum[k] = turns[k, 0] * kicked - turns[k, 1] * position[k]

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from curvecast.compiling import kernel
-from curvecast.energies.terms import Energies, Terms
+from curvecast.energies.terms import Energies
 from curvecast.energies.total import Target, make_target
 from curvecast.prior.conditioned import Prior
 
@@ -77,7 +77,8 @@ class Poses:
         )
         strip = terms.strip._replace(costs=tables[1:strips], per_step=terms.strip.per_step / scales)
         parzen = terms.parzen._replace(costs=tables[strips:])
-        return self._unposed._replace(terms=Terms(terms.sharpness, tables[0], length, coupling, strip, parzen))
+        terms = terms._replace(costs=tables[0], length=length, coupling=coupling, strip=strip, parzen=parzen)
+        return self._unposed._replace(terms=terms)
 
     def level_set(self, state: np.ndarray) -> np.ndarray:
         """On the energies' grid. A state is the coefficients and then the pose."""

@@ -86,9 +86,10 @@ class Ladders:
             return kept
 
         replicas = list(self.plain.workers.run(run, range(len(self.ladders))))
-        return Samples(
-            *(np.array([[getattr(r, name) for r in row] for row in replicas]) for name in ("state", "energy"))
+        states, energies = (
+            np.array([[getattr(r, name) for r in row] for row in replicas]) for name in ("state", "energy")
         )
+        return Samples(self.plain.in_prior(states), energies)
 
     def _heats(self) -> np.ndarray:
         """Down to where the prior's own draws are only a few units of energy above the posterior's."""
@@ -116,7 +117,7 @@ class Ladders:
         return Replica(coefficients, pose, target, energy(target, coefficients)[0], 0.0)
 
     def _screened(self, replica: Replica) -> Replica:
-        return replace(replica, screened=self.screen(replica.state)) if self.screen else replica
+        return replace(replica, screened=self.screen(self.plain.in_prior(replica.state))) if self.screen else replica
 
     def _run(self, chain: int, sweeps: int, cooling: float = 1.0) -> np.ndarray:
         """Returns each rung's mean chance of passing each test."""

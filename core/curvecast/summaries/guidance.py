@@ -14,6 +14,7 @@ from curvecast.marks import Kind
 from curvecast.prior.conditioned import Prior
 
 MOST_PLACES = 5
+MOST_WELLS = 3
 MOST_PLANES = 3
 """In a volume, the places after these are single points."""
 PLANES_TRIED = 24
@@ -71,6 +72,27 @@ def best_marks(prior: Prior, box: Grid, histogram: np.ndarray, samples: np.ndarr
         advice.append(
             Advice(_most_doubtful(box, histogram, position - shift, axis, prior.scales.finest), axis, kind, gain)
         )
+    return advice
+
+
+def best_wells(grid: Grid, covers: np.ndarray, box: Grid, histogram: np.ndarray) -> list[Advice]:
+    """Best first, from samples' covers (samples, *grid.shape) on a section. A well tells the thickness in its column.
+
+    Gravity ties far-apart places together, so the correlations are the samples' own.
+    """
+    thickness, advice = covers.sum(1, dtype=float), list[Advice]()
+    covariance = np.cov(thickness.T, bias=True)
+    total = np.sqrt(covariance.diagonal()).sum()
+    while len(advice) < MOST_WELLS and total:
+        variances = np.maximum(covariance.diagonal(), 1e-12)
+        gains = _gains(variances, covariance**2 / ((1 + NOISE**2) * variances[:, None])) / total
+        if gains.max() < LEAST_GAIN:
+            break
+        column = box.nearest(np.array([[0, grid.axes[1][best := gains.argmax()]]]))[1][0]
+        shares = histogram[:, column]
+        row = np.flatnonzero(shares >= shares.max() / 2)[-1]
+        advice.append(Advice(box.start + box.step * (row, column), 1, "boundary", float(gains[best])))
+        covariance = covariance - (removed := _told(covariance, np.array([best]))).T @ removed
     return advice
 
 

@@ -37,7 +37,7 @@ def compare(result: Image, reference: Image) -> Comparison:
         distances = [float(gaps.mean()), float(np.percentile(gaps, 95)), float(gaps.max())]
     return Comparison(
         dice(median, truth),
-        float(made * np.prod(result.spacing)),
+        float(made * result.voxel_size),
         l2(probability, truth),
         distances[0],
         distances[1],

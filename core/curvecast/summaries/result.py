@@ -7,19 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from curvecast.energies.gravity import Response
 from curvecast.errors import InputError
 from curvecast.grid import Box
 from curvecast.image import Image
 from curvecast.marks import Kind
 from curvecast.posterior import Posterior
-from curvecast.prior.conditioned import Prior
+from curvecast.prior.conditioned import Prior, cover_of
 from curvecast.prior.rendering import Rendering
 from curvecast.prior.shape import Shape
 from curvecast.prior.voxels import Voxels
 from curvecast.segment import Size
 from curvecast.settings import Settings
 from curvecast.summaries.diagnostics import ENOUGH_EFFECTIVE, MOST_SAMPLES, Mixing, Status, mixing, status_of
-from curvecast.summaries.guidance import Advice, best_marks
+from curvecast.summaries.guidance import Advice, best_marks, best_wells
+from curvecast.summaries.profile import Profile, profile_of
+from curvecast.units import Units, units_of
 
 
 class Place(NamedTuple):
@@ -54,6 +57,7 @@ class Result:
     has_energy: bool
     is_exploring: bool
     """Whether the chains are tempered, so that they can cross between separate answers."""
+    response: Response | None = None
     whole: "Result | None" = None
     """The result of which this is one cluster."""
 
@@ -64,6 +68,15 @@ class Result:
     @property
     def settings(self) -> Settings:
         return self.posterior.settings
+
+    @property
+    def units(self) -> Units:
+        return units_of(self.image, self.posterior.aids.gravity)
+
+    @cached_property
+    def profile(self) -> Profile | None:
+        """The fit to the gravity, if there is any."""
+        return profile_of(self) if self.response else None
 
     @cached_property
     def box(self) -> Box:
@@ -118,6 +131,12 @@ class Result:
         """One state of the trace on the prior's grid, which costs the same however fine the image is."""
         return (self.prior if isinstance(self.voxels, Voxels) else self.voxels).level_set(state)
 
+    def covers(self, states: np.ndarray) -> np.ndarray:
+        """(states, *grid.shape): how much of each cell of the prior's grid the energies see covered."""
+        if isinstance(self.voxels, Voxels):
+            return self.prior.covers(states)
+        return np.array([cover_of(self.level_set(state), self.prior.edge) for state in states])
+
     @property
     def varies(self) -> bool:
         return bool(((self.histogram > 0) & (self.histogram < 1)).any())
@@ -133,7 +152,7 @@ class Result:
     @cached_property
     def size(self) -> Size:
         counts = self.sector_sizes.sum(-1) + np.count_nonzero(self.voxels.fixed_inside)
-        return Size(*(np.percentile(counts, (10, 50, 90)) * np.prod(self.image.spacing)).tolist())
+        return Size(*(np.percentile(counts, (10, 50, 90)) * self.image.voxel_size).tolist())
 
     @cached_property
     def mixing(self) -> Mixing:
@@ -165,6 +184,10 @@ class Result:
 
     def _advice(self) -> list[Advice]:
         grid, prior = self.voxels.grid, self.prior
+        if self.response:
+            free = grid.average(prior.known <= 0, prior.grid)
+            covers = self.covers(np.concatenate(self.states)[self.spread_over(600)])
+            return best_wells(prior.grid, covers * free, grid, self.histogram)
         if isinstance(self.voxels, Voxels):
             return best_marks(prior, grid, self.histogram, np.concatenate(self.states))
         # These samples may be far from the guide, so the advice is reckoned round what most of them hold.

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from curvecast.compiling import kernel
-from curvecast.prior.band import Band, synthesise
+from curvecast.prior.band import Band
 from curvecast.prior.rendering import Rendering
-from curvecast.prior.voxels import Voxels
+from curvecast.prior.voxels import Skin, Voxels, free_values
 from curvecast.samplers.chains import CHAINS, Workers
 
 SECTORS = 8
@@ -44,7 +44,8 @@ class Tally:
                 workers.check()
                 part = chain, slice(first, first + STRETCH)
                 if isinstance(voxels, Voxels):
-                    _count(voxels.band, voxels.thresholds, self._sectors, states[part], self.counts[chain], sizes[part])
+                    free = voxels.band, voxels.skin, voxels.thresholds, self._sectors
+                    _count(*free, states[part], self.counts[chain], sizes[part])
                     continue
                 for state, size in zip(states[part], sizes[part], strict=True):
                     inside = voxels.mask(state)[voxels.free]
@@ -79,12 +80,18 @@ def _sectors(voxels: Voxels | Rendering) -> np.ndarray:
 
 @kernel
 def _count(
-    band: Band, thresholds: np.ndarray, sectors: np.ndarray, samples: np.ndarray, counts: np.ndarray, sizes: np.ndarray
+    band: Band,
+    skin: Skin,
+    thresholds: np.ndarray,
+    sectors: np.ndarray,
+    samples: np.ndarray,
+    counts: np.ndarray,
+    sizes: np.ndarray,
 ) -> None:
     values = np.empty(len(thresholds), np.float32)
     inside = np.empty(len(thresholds), np.uint8)
     for sample in range(len(samples)):
-        synthesise(band, samples[sample], values)
+        free_values(band, skin, samples[sample], values)
         for voxel in range(len(values)):
             inside[voxel] = values[voxel] < thresholds[voxel]
             counts[voxel] += inside[voxel]

@@ -1,0 +1,1 @@
+"""The commands. Slow imports wait until one of them runs."""

@@ -1,0 +1,27 @@
+"""Where an image comes from, with every choice that was made to read it."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+
+from curvecast.files.access import naming
+from curvecast.image import Image
+from curvecast.sections import section_of
+
+
+class Source(BaseModel):
+    """`options` are keywords of `read_image`. With an inline or a crossline, the image is that section of a cube."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    path: Path
+    options: dict[str, str] = {}
+    inline: int | None = None
+    crossline: int | None = None
+
+    def read(self) -> Image:
+        from curvecast.files.images import read_image
+
+        image = read_image(self.path, **self.options)
+        with naming(self.path):
+            return image if self.inline is self.crossline is None else section_of(image, self.inline, self.crossline)

@@ -1,0 +1,137 @@
+"""The prior for a body under a drawn top. Its level set only places the base: the roof does the rest.
+
+Lengths are in mean thicknesses of the body, which the strength of its anomaly gives, unless they say otherwise.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import ndimage
+
+from curvecast.attraction import Attraction, G
+from curvecast.prior.conditioned import KEPT_FOR_GRAVITY, SOFT_EDGE, Prior
+from curvecast.prior.field import Cosines, Field
+from curvecast.prior.guide import fit_guide
+from curvecast.prior.roof import Roof
+from curvecast.prior.scales import Scales
+from curvecast.prior.sections import fill_polygons
+from curvecast.prior.shape import Shape
+from curvecast.prior.statements import Pins, Statements
+
+SMOOTHING = 3.0
+"""The first base follows the top, blurred by this."""
+TAPER, TIP = 3.0, 0.13
+"""It rises over this distance to meet the end of a top, and misses that by this standard deviation."""
+REACH = 1.2
+LENGTH, WIDEST = 3.0, 0.4
+"""The field's correlation length along the section, which is also less than this share of the body's width."""
+DEEP_LENGTH = 4.5
+"""And in depth. It is long, so that the body has keels and stems sooner than loose pieces."""
+HALF_WAVES = 7
+KEELS = 0.45
+"""The guide flattens below this depth under the base, times the body's width over its thickness. So a diapir may have
+a stem of any length, and a sheet hardly."""
+FLANKS = 1.5
+"""And it is steeper by this share under a tip, so that stems rise toward the middle."""
+ROW, MOST_CELLS = 0.09, 8_000
+MOST_SLABS = 8
+"""A narrow body may be this many times thicker than the infinite slab that has the whole of its anomaly."""
+
+
+class BasePrior(Prior):
+    """Its guide is no distance, so a cell's edge follows the guide's slope."""
+
+    @cached_property
+    def edge(self) -> np.ndarray:
+        slopes = np.linalg.norm(self.grid.gradient(self.level), axis=-1).clip(0.3, 2)
+        return (SOFT_EDGE * self.grid.step[0] * slopes).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Base:
+    """`said` holds the marks that the roof has not taken."""
+
+    said: Statements
+    roof: Roof
+    thickness: float
+
+    @classmethod
+    def under(cls, roof: Roof, said: Statements, attraction: Attraction) -> Self:
+        return cls(said, roof, _even_thickness(roof, attraction))
+
+    @cached_property
+    def guide(self) -> Shape:
+        """The base that the marks imply, with the body above it."""
+        said, box = self.said, self.roof.room
+        grid = box.coarsened(self.thickness / 20, 40_000)
+        depths = np.interp(grid.axes[1], said.voxels.axes[1], self._first_depths())
+        depths = np.clip(depths, box.start[0] + grid.step[0] / 2, box.end[0] - grid.step[0] / 2)
+        guide = Shape(grid, grid.axes[0][:, None] - depths, np.c_[depths, grid.axes[1]])
+        if len(said.pins.points) or (said.seeds.signs * guide.at(said.seeds.points) <= 0).any():
+            return fit_guide(said, guide)
+        return guide
+
+    def prior(self, has_image: bool = False) -> Prior:
+        """With an image to follow, the cells are finer."""
+        roof, thickness, box, pins = self.roof, self.thickness, self.roof.room, self.said.pins
+        width = roof.columns.sum() * box.step[1]
+        length = max(np.hypot(1 / (LENGTH * thickness), 1 / (WIDEST * width)) ** -1, 3 * box.step[1])
+        scales = Scales(REACH * thickness, length, length / HALF_WAVES, 0.0, np.ones(2))
+        cosines = Cosines.over(box, scales, np.array([DEEP_LENGTH * thickness / length, 1]))
+        grid = box.coarsened(np.array([ROW * thickness / (1 + has_image), cosines.finest / 2.6]), MOST_CELLS)
+
+        flat, level = KEELS * width, self.guide.distance
+        from_tips = np.abs(self.guide.grid.axes[1][:, None] - self._tips[:, 1]) / self._tips[:, 2]
+        steepness = 1 + FLANKS * np.maximum(1 - 2.5 * from_tips.min(1, initial=1), 0) ** 2
+        level = np.where(level > 0, steepness * flat * np.log1p(np.abs(level) / flat), level)
+        guide = replace(self.guide, distance=level)
+        tips = self._tips[:, :2]
+        pins = Pins(np.vstack([pins.points, tips]), np.r_[pins.tolerances, np.full(len(tips), TIP * thickness)])
+        near = (roof.level_set(grid) < 0) & (np.abs(guide.grid.resample(guide.distance, grid)) < 2 * scales.reach)
+        nodes = np.vstack([guide.surface, grid.positions(near)])
+        field = Field.conditioned(cosines, scales, pins, nodes, KEPT_FOR_GRAVITY)
+        modes = np.pad(field.modes, ((0, len(roof.modes)), (0, 0)))
+        return BasePrior(self.said, guide, scales, replace(field, modes=modes), box, grid, roof)
+
+    def _first_depths(self) -> np.ndarray:
+        """In each column: the lower edge of a sketch, or else an even layer that thins out toward its tips."""
+        voxels, roof = self.said.voxels, self.roof
+        xs, blur = voxels.axes[1], SMOOTHING * self.thickness / voxels.step[1]
+        top = np.interp(xs, xs[roof.columns], roof.depths[roof.columns])
+        depths = ndimage.gaussian_filter1d(top, min(blur, len(xs)), mode="nearest") + self.thickness
+        for depth, x, length in self._tips:
+            near = np.maximum(1 - np.abs(xs - x) / min(TAPER * self.thickness, length / 2), 0) ** 2
+            depths += near * (depth - np.interp(x, xs, depths))
+        sketched = fill_polygons([mark.points for mark in self.said.of_kind("sketch")], [0, 1], voxels)
+        lower = voxels.end[0] - voxels.step[0] * sketched[::-1].argmax(0)
+        return ndimage.gaussian_filter1d(np.where(sketched.any(0), lower, depths), 2, mode="nearest")
+
+    @cached_property
+    def _tips(self) -> np.ndarray:
+        """(tips, 3): the depth and distance of each end of a top within the image, and that top's length."""
+        voxels, tips = self.roof.voxels, []
+        for (run,) in ndimage.find_objects(ndimage.label(self.roof.columns)[0]):
+            ends = [end for end in (run.start, run.stop - 1) if 2 < end < voxels.shape[1] - 3]
+            tips += [(self.roof.depths[end], *voxels.step[1] * np.array([end, run.stop - run.start])) for end in ends]
+        return np.reshape(tips, (-1, 3))
+
+
+def _even_thickness(roof: Roof, attraction: Attraction) -> float:
+    """That of the layer under the top whose anomaly is as strong as the observed one."""
+    box, stations = roof.room, attraction.gravity.stations
+    below, extent = roof.below(box), box.end - box.start
+    cells = box.coarsened(extent / (100, 40))
+    by_cell = attraction.by_cell(below > 0, box, cells)[: len(stations.x)]
+    tops = np.interp(cells.axes[1], roof.voxels.axes[1][roof.columns], roof.depths[roof.columns])
+    tried = np.geomspace(4 * box.step[0], max(extent[0], 5 * box.step[0]), 80)
+    covers = np.clip((tried[:, None, None] + tops - cells.axes[0][:, None]) / cells.step[0] + 0.5, 0, 1)
+    readings = np.vstack([np.tensordot(covers, by_cell, ((1, 2), (1, 2))), stations.gz])
+    regional = np.linalg.qr(attraction.gravity.regional_fields)[0]
+    *strengths, observed = np.linalg.norm(readings - readings @ regional @ regional.T, axis=1)
+    # A layer that is even from side to side has little but an offset to show, so the anomaly's depth has a say too.
+    slab = np.ptp(stations.gz) / (2 * np.pi * G * attraction.gravity.largest_contrast) / attraction.metres[0]
+    even = tried[np.argmax(strengths >= min(observed, 0.9 * max(strengths)))]
+    beside = 1 - min(1, roof.columns.sum() * box.step[1] / np.ptp(stations.x))
+    return float(np.clip(min(even, (1 + MOST_SLABS * beside) * slab), tried[0], tried[-1]))

@@ -9,10 +9,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from curvecast.aids import Aids as Aids
     from curvecast.errors import InputError as InputError
     from curvecast.errors import MarkError as MarkError
     from curvecast.errors import UnclearError as UnclearError
     from curvecast.files.cases import read_case as read_case
+    from curvecast.files.dicom import list_series as list_series
     from curvecast.files.gravity import read_gravity as read_gravity
     from curvecast.files.horizons import read_horizon as read_horizon
     from curvecast.files.images import read_image as read_image
@@ -21,7 +23,12 @@ if TYPE_CHECKING:
     from curvecast.files.marks import write_marks as write_marks
     from curvecast.files.models import read_model as read_model
     from curvecast.files.models import write_model as write_model
+    from curvecast.files.projects import read_project as read_project
+    from curvecast.files.projects import write_project as write_project
     from curvecast.files.results import write_results as write_results
+    from curvecast.files.segments import export as export
+    from curvecast.files.segments import read_segments as read_segments
+    from curvecast.files.sources import Source as Source
     from curvecast.files.wells import read_wells as read_wells
     from curvecast.gravity import Gravity as Gravity
     from curvecast.image import Image as Image
@@ -29,10 +36,14 @@ if TYPE_CHECKING:
     from curvecast.learning.learn import learn as learn
     from curvecast.marks import Mark as Mark
     from curvecast.model import Model as Model
+    from curvecast.project import Project as Project
     from curvecast.sampling import sample as sample
     from curvecast.sections import blank_section as blank_section
     from curvecast.sections import section_of as section_of
+    from curvecast.segment import Segment as Segment
+    from curvecast.settings import Settings as Settings
     from curvecast.stations import Stations as Stations
+    from curvecast.structure import Structure as Structure
     from curvecast.summaries.clusters import clusters_of as clusters_of
     from curvecast.summaries.horizons import horizons_of as horizons_of
     from curvecast.summaries.metrics import compare as compare
@@ -41,6 +52,7 @@ if TYPE_CHECKING:
 
 # Names are imported on first use, so that the window and `--help` need not wait for numba.
 _HOMES = {
+    "Aids": "aids",
     "Case": "learning.cases",
     "Gravity": "gravity",
     "Image": "image",
@@ -48,14 +60,21 @@ _HOMES = {
     "Mark": "marks",
     "MarkError": "errors",
     "Model": "model",
+    "Project": "project",
     "Result": "summaries.result",
+    "Segment": "segment",
+    "Settings": "settings",
+    "Source": "files.sources",
     "Stations": "stations",
+    "Structure": "structure",
     "UnclearError": "errors",
     "blank_section": "sections",
     "clusters_of": "summaries.clusters",
     "compare": "summaries.metrics",
+    "export": "files.segments",
     "horizons_of": "summaries.horizons",
     "learn": "learning.learn",
+    "list_series": "files.dicom",
     "modes_of": "summaries.modes",
     "read_case": "files.cases",
     "read_gravity": "files.gravity",
@@ -64,11 +83,14 @@ _HOMES = {
     "read_marks": "files.marks",
     "read_mask": "files.images",
     "read_model": "files.models",
+    "read_project": "files.projects",
+    "read_segments": "files.segments",
     "read_wells": "files.wells",
     "sample": "sampling",
     "section_of": "sections",
     "write_marks": "files.marks",
     "write_model": "files.models",
+    "write_project": "files.projects",
     "write_results": "files.results",
 }
 __all__ = list(_HOMES)

@@ -16,7 +16,8 @@ class Mark(BaseModel):
     """One mark. `points` are (x, y, z) or (x, y) in physical units.
 
     `tolerance` is one standard deviation in the same units; without it the mark is exact. `axis` belongs to `empty`:
-    the index axis, in SimpleITK's order, across which its plane lies.
+    the index axis, in SimpleITK's order, across which its plane lies. An `approved` outline or empty plane overrules
+    every other mark on its plane.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -25,6 +26,7 @@ class Mark(BaseModel):
     points: Annotated[tuple[Point, ...], Field(max_length=MOST_POINTS)]
     tolerance: Annotated[FiniteFloat, Field(ge=0)] | None = None
     axis: Literal[0, 1, 2] | None = None
+    approved: bool | None = None
 
     @field_validator("kind", mode="before")
     @classmethod
@@ -45,4 +47,6 @@ class Mark(BaseModel):
             raise ValueError("its points mix two and three coordinates")
         if self.kind == "empty" and self.axis is None:
             raise ValueError("'empty' needs an 'axis'")
+        if self.approved and (self.tolerance or self.kind not in ("outline", "empty")):
+            raise ValueError("only an exact 'outline' or 'empty' can be approved")
         return self

@@ -1,11 +1,21 @@
 """A named structure's result, as it is shown, stored and exported."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from curvecast.grid import Box
+
+MOST_LABEL = 65_535
+COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#0072b2")
+"""Okabe and Ito's, which colour-blind readers can tell apart."""
+
+
+def colour_for(number: int) -> str:
+    """For the nth structure, from 0, as #rrggbb."""
+    return COLOURS[number % len(COLOURS)]
 
 
 class Size(NamedTuple):
@@ -30,6 +40,18 @@ class Segment:
     size: Size
     status: str
     """'approved', or that of the run."""
+
+    @cached_property
+    def doubt(self) -> float:
+        """The voxels that the median is expected to get wrong, as a share of the structure's."""
+        return float(
+            np.minimum(self.histogram, 1 - self.histogram).sum(dtype=float) / max(self.histogram.sum(dtype=float), 1)
+        )
+
+    def share_at(self, voxel: np.ndarray) -> float:
+        """The histogram image at one voxel, given by its array indices."""
+        within = voxel - [part.start for part in self.box]
+        return float(self.histogram[tuple(within)]) if ((within >= 0) & (within < self.histogram.shape)).all() else 0.0
 
     def on_grid(self, shape: tuple[int, ...], level: float | None = None) -> np.ndarray:
         """On the image's whole grid: the histogram image, or the mask of the voxels whose share is above `level`."""

@@ -45,7 +45,7 @@ def slicings_of(image: Image) -> list[Slicing]:
     for normal, (name, *screen) in RADIOLOGICAL.items():
         right, down = (axes[lps] for lps, _ in screen)
         mirrored, upside_down = (bool(cosines[axes[lps], lps] * sign < 0) for lps, sign in screen)
-        letters = "".join(LETTERS[lps][::sign] for lps, sign in screen)
+        letters = "".join(LETTERS[lps][::sign] for lps, sign in screen if not image.series or image.series.is_placed)
         slicings.append(Slicing(name, axes[normal], right, down, mirrored, upside_down, letters))
     thick = 1.5 * image.array_spacing.min()
     return sorted(_whole(image, slicings), key=lambda each: image.array_spacing[each.across] <= thick)

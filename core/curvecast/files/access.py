@@ -1,8 +1,9 @@
 """What reading and writing any file has in common."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from curvecast.errors import InputError, UnclearError
@@ -30,6 +31,28 @@ def replacing(path: Path) -> Iterator[Path]:
     with naming(path):
         try:
             yield draft
+            # Otherwise a power cut could leave the new name on a file that has no content yet.
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def check_no_input(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    existing = [source for source in inputs if source.exists()]
+    for path in outputs:
+        if path.exists() and any(path.samefile(source) for source in existing):
+            raise InputError(f"the results would replace the input {path.name}; choose another folder")
+
+
+def set_aside(paths: Iterable[Path], folder: Path) -> Path | None:
+    """Move those of a folder's files that exist into a new one within it, earlier-1 and so on, which is returned."""
+    if not (existing := [path for path in dict.fromkeys(paths) if path.exists()]):
+        return None
+    with naming(folder):
+        earlier = next(path for number in count(1) if not (path := folder / f"earlier-{number}").exists())
+        earlier.mkdir()
+        for path in existing:
+            path.rename(earlier / path.name)
+    return earlier

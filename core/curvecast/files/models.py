@@ -1,9 +1,11 @@
 """A model as a NumPy archive of plain numbers, which runs no code when it is loaded."""
 
+import io
 import zipfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -21,13 +23,18 @@ MOST_BYTES = 100_000_000
 
 
 def write_model(model: Model, path: PathLike) -> None:
+    with replacing(Path(path)) as draft:
+        draft.write_bytes(packed_model(model))
+
+
+def packed_model(model: Model) -> bytes:
     arrays = {"curvecast_model": np.array(VERSION), "looseness": np.array(model.looseness)}
     arrays["histograms"] = model.histograms.counts
     arrays["grids"] = np.array([(each.grid.start, each.grid.step) for each in model.exemplars])
     arrays |= {f"exemplar_{n}": each.distance.astype(np.float16) for n, each in enumerate(model.exemplars)}
     arrays |= {f"layer_{n}": layer for n, layer in enumerate(model.network.layers)}
-    with replacing(Path(path)) as draft, draft.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+    np.savez_compressed(file := io.BytesIO(), allow_pickle=False, **arrays)
+    return file.getvalue()
 
 
 def check_free(path: PathLike) -> None:
@@ -41,28 +48,24 @@ def check_free(path: PathLike) -> None:
 
 def read_model(path: PathLike) -> Model:
     """Raises `InputError`."""
-    with naming(path):
-        try:
-            with zipfile.ZipFile(path) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                    raise InputError(f"a model may unpack to {MOST_BYTES // 10**6} MB at most")
-            with np.load(path, allow_pickle=False) as arrays:
-                if (version := int(arrays["curvecast_model"])) != VERSION:
-                    raise InputError(f"the model has format version {version}, which needs a later curvecast")
-                return _model_of({name: arrays[name].astype(np.float32) for name in arrays})
-        except InputError:
-            raise
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            LookupError,
-            ValueError,
-            TypeError,
-            AttributeError,
-            EOFError,
-            MemoryError,
-        ):
-            raise InputError("not a model made by `curvecast learn`, or a damaged one") from None
+    with naming(path), Path(path).open("rb") as file:
+        return unpacked_model(file)
+
+
+def unpacked_model(file: BinaryIO) -> Model:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                raise InputError(f"a model may unpack to {MOST_BYTES // 10**6} MB at most")
+        file.seek(0)
+        with np.load(file, allow_pickle=False) as arrays:
+            if (version := int(arrays["curvecast_model"])) != VERSION:
+                raise InputError(f"the model has format version {version}, which needs a later curvecast")
+            return _model_of({name: arrays[name].astype(np.float32) for name in arrays})
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, AttributeError, EOFError, MemoryError):
+        raise InputError("not a model made by `curvecast learn`, or a damaged one") from None
 
 
 def _model_of(arrays: Mapping[str, np.ndarray]) -> Model:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from curvecast.errors import InputError
-from curvecast.files.access import PathLike, naming, replacing
+from curvecast.files.access import PathLike, check_no_input, naming, replacing
 from curvecast.files.images import write_image
 from curvecast.files.salt import SALT_NAMES, write_salt
 from curvecast.summaries.clusters import Cluster
@@ -39,9 +39,7 @@ def prepare_folder(folder: PathLike, inputs: list[Path]) -> None:
         if Path(folder).is_file():
             raise InputError("expected a folder, but this is a file")
         Path(folder).mkdir(parents=True, exist_ok=True)
-        for path in results_in(folder):
-            if any(source.exists() and path.samefile(source) for source in inputs):
-                raise InputError(f"the results would replace the input {path.name}; choose another folder")
+        check_no_input(results_in(folder), inputs)
 
 
 def write_results(

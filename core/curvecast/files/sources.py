@@ -1,8 +1,9 @@
 """Where an image comes from, with every choice that was made to read it."""
 
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_serializer
 
 from curvecast.files.access import naming
 from curvecast.image import Image
@@ -18,6 +19,15 @@ class Source(BaseModel):
     options: dict[str, str] = {}
     inline: int | None = None
     crossline: int | None = None
+
+    @field_serializer("path", when_used="json")
+    def _on_any_system(self, path: Path) -> str:
+        return path.as_posix()
+
+    def as_read(self, image: Image) -> Self:
+        """With the image's series named, so that it is found again if its folder gains others."""
+        series = {"series": image.series.key} if image.series and image.series.key else {}
+        return self.model_copy(update={"options": self.options | series})
 
     def read(self) -> Image:
         from curvecast.files.images import read_image

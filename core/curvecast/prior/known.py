@@ -12,7 +12,8 @@ from curvecast.prior.traces import Trace
 def known_sides(said: Statements, guide: Shape, grid: Grid) -> np.ndarray:
     """-1 inside, +1 outside and 0 free, on a part of the image's grid.
 
-    Where marks differ, a seed has the last word, then a section, then a stroke or a boundary point.
+    Where marks differ, an approved section has the last word, then a seed, then another section, and
+    then a stroke or a boundary point.
     """
     known = np.zeros(grid.shape, np.int8)
     for trace in said.traces:
@@ -27,6 +28,9 @@ def known_sides(said: Statements, guide: Shape, grid: Grid) -> np.ndarray:
         _paint_section(known, owners, said.sections, number, grid)
     exact = (said.seeds.tolerances == 0) & grid.holds(said.seeds.points)
     known[grid.nearest(said.seeds.points[exact])] = said.seeds.signs[exact]
+    for section in said.sections:
+        if any(mark.is_approved for mark in section.marks) and (where := section.index_in(grid)) is not None:
+            known[where] = np.where(section.fill(grid), -1, 1)
     return known
 
 

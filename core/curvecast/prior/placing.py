@@ -31,6 +31,7 @@ class Placed:
     points: np.ndarray
     tolerance: float
     plane: Plane | None
+    is_approved: bool = False
 
     @property
     def name(self) -> str:
@@ -90,7 +91,9 @@ def _place(image: Image, number: int, mark: Mark) -> list[Placed]:
             raise ValueError(f"has axis {mark.axis}, which does not cross this image")
         axis = image.long_axes.index(image.other_order(mark.axis))
         planes = [Plane(axis, index) for index in sorted(set(np.rint(indices[:, axis]).astype(int).tolist()))]
-        return [Placed(number, mark.kind, indices * grid.step, tolerance, plane) for plane in planes]
+        return [
+            Placed(number, mark.kind, indices * grid.step, tolerance, plane, bool(mark.approved)) for plane in planes
+        ]
 
     plane = plane_of(indices, grid.step) if grid.ndim == 3 and mark.kind in (*CURVES, "picks") else None
     if grid.ndim == 3 and mark.kind in CURVES:
@@ -99,4 +102,4 @@ def _place(image: Image, number: int, mark: Mark) -> list[Placed]:
         if not 0 <= plane.slice < grid.shape[plane.axis]:
             raise ValueError("lies on a plane outside the image")
         indices[:, plane.axis] = plane.slice
-    return [Placed(number, mark.kind, indices * grid.step, tolerance, plane)]
+    return [Placed(number, mark.kind, indices * grid.step, tolerance, plane, bool(mark.approved))]

@@ -11,8 +11,9 @@ from pydicom.sr.coding import Code
 
 from curvecast import Image, InputError, read_image
 from curvecast.files.images import write_image
-from curvecast.files.segments import colour_for, export, read_segments
+from curvecast.files.segments import export, read_segments
 from curvecast.files.segments.source import item
+from curvecast.segment import colour_for
 from segment_files import OBLIQUE, SHAPE, axis_orders, dicom_series, masks, ring_and_hook, segment
 
 SEGMENTS = ring_and_hook()

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-MOST_LABEL = 65535
+from curvecast.segment import MOST_LABEL
+
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 

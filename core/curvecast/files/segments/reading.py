@@ -15,7 +15,7 @@ from curvecast.files.segments.names import distinct_labels, one_line
 from curvecast.files.voxels import decoding
 from curvecast.image import Image
 from curvecast.lazy import MOST_VOXELS
-from curvecast.segment import Segment, Size
+from curvecast.segment import Segment, Size, colour_for
 
 READERS = {
     b"\nSegment0_": "slicer",
@@ -24,13 +24,6 @@ READERS = {
     b"1.2.840.10008.5.1.4.1.1.66.7": "seg",
 }
 """The module that reads a file, by a key of its header or by its SOP class. Any other is read as an image."""
-COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#0072b2")
-"""Okabe and Ito's, which colour-blind readers can tell apart."""
-
-
-def colour_for(number: int) -> str:
-    """For the nth structure, from 0, as #rrggbb."""
-    return COLOURS[number % len(COLOURS)]
 
 
 def read_segments(path: PathLike, image: Image) -> list[Segment]:

@@ -23,7 +23,7 @@ from curvecast.files.segments.matching import (
     trimmed,
 )
 from curvecast.files.segments.names import one_line
-from curvecast.files.voxels import check_stored
+from curvecast.files.voxels import check_room, most_held
 from curvecast.image import Image
 from curvecast.lazy import check_holdable
 
@@ -32,7 +32,7 @@ def read(path: Path, image: Image) -> Iterator[Found]:
     header = itk_header(path, "NrrdImageIO")
     size, count = header.GetSize(), header.GetNumberOfComponents()
     check_holdable(size, count)
-    check_stored(math.prod(size) * count, path.stat().st_size, is_packed=True)
+    check_room(math.prod(size) * count, most_held(path.stat().st_size, is_packed=True))
     check_dimensions(image, len(size))
     stored = header.Execute()
     layers = sitk.GetArrayViewFromImage(stored).reshape(*size[::-1], count)

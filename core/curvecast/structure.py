@@ -1,0 +1,68 @@
+"""One named thing in an image: all that was said about it, and its result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from curvecast.aids import Aids
+from curvecast.errors import InputError
+from curvecast.image import Image
+from curvecast.marks import Mark
+from curvecast.segment import MOST_LABEL, Segment, colour_for
+from curvecast.settings import Settings
+
+if TYPE_CHECKING:
+    from curvecast.summaries.result import Result
+
+LONGEST_NAME = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    name: str = "Structure 1"
+    label: int = 1
+    """Its value in a label image."""
+    colour: str = colour_for(0)
+    marks: tuple[Mark, ...] = ()
+    settings: Settings = field(default_factory=Settings)
+    aids: Aids = field(default_factory=Aids)
+    segment: Segment | None = None
+    """The result of just these marks, settings and aids, if they have been sampled."""
+    is_approved: bool = False
+    """An approved structure is never sampled again."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.label <= MOST_LABEL:
+            raise InputError(f"a label value is from 1 to {MOST_LABEL:,}, not {self.label}")
+        if not self.name.strip() or len(self.name) > LONGEST_NAME:
+            raise InputError(f"a structure's name has from 1 to {LONGEST_NAME} characters")
+        if self.is_approved and not self.segment:
+            raise InputError(f"{self.name} has no result to approve")
+
+    @classmethod
+    def starting_from(cls, segment: Segment, image: Image) -> Self:
+        """With another tool's segment of the image as its guide."""
+        box = tuple(slice(max(0, part.start - 2), part.stop + 2) for part in segment.box)
+        origin = tuple(image.to_physical([part.start for part in box]).tolist())
+        guide = Image(segment.on_grid(image.values.shape, 0.5)[box].copy(), image.spacing, origin, image.direction)
+        return cls(segment.name[:LONGEST_NAME], segment.label, segment.colour, aids=Aids(guide=guide))
+
+    @property
+    def has_input(self) -> bool:
+        return bool(self.marks) or self.aids.place_a_body
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether sampling has nothing to add."""
+        return self.is_approved or not self.has_input or bool(self.segment and self.segment.status != "settling")
+
+    def with_result(self, result: Result) -> Self:
+        histogram = result.in_box(result.histogram).astype(np.float32, copy=False)
+        is_cut_short = result.status == "settling" and self.settings.samples and result.progress == 1
+        status = "stopped before settling" if is_cut_short else result.status
+        return replace(
+            self, segment=Segment(self.name, self.label, self.colour, result.box, histogram, result.size, status)
+        )

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from curvecast.errors import InputError as InputError
     from curvecast.errors import MarkError as MarkError
     from curvecast.errors import UnclearError as UnclearError
+    from curvecast.files.case_lists import read_case_list as read_case_list
     from curvecast.files.cases import read_case as read_case
     from curvecast.files.dicom import list_series as list_series
     from curvecast.files.gravity import read_gravity as read_gravity
@@ -77,6 +78,7 @@ _HOMES = {
     "list_series": "files.dicom",
     "modes_of": "summaries.modes",
     "read_case": "files.cases",
+    "read_case_list": "files.case_lists",
     "read_gravity": "files.gravity",
     "read_horizon": "files.horizons",
     "read_image": "files.images",

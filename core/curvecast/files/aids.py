@@ -11,15 +11,38 @@ from curvecast.errors import InputError
 from curvecast.files.access import PathLike, naming
 from curvecast.files.images import read_image, read_mask
 from curvecast.files.marks import read_marks
+from curvecast.files.segments.reading import read_segments, reader_of
 from curvecast.image import Image
 from curvecast.masks import as_probability, mask_on, onto
+from curvecast.segment import Segment
+
+
+def read_chosen(path: PathLike, image: Image, labels: Collection[int] = ()) -> list[Segment]:
+    """The structures of any segmentation that have these label values, in their order, or else all of them."""
+    found = {segment.label: segment for segment in read_segments(path, image)}
+    if missing := [label for label in labels if label not in found]:
+        held = ", ".join(map(str, list(found)[:30])) + ", ..." * (len(found) > 30)
+        raise InputError(f"{path}: no voxel has the label {missing[0]} within the image; its labels are {held}")
+    return [found[label] for label in labels or found]
 
 
 def read_guide(path: PathLike, image: Image, labels: Collection[int] = ()) -> Image:
-    """The mask on the image's grid."""
-    mask = read_mask(path, labels)
+    """Some structures of any segmentation, or all of them, as one mask on the image's grid."""
+    if names_structures(path):
+        values = np.zeros(image.values.shape, bool)
+        for segment in read_chosen(path, image, labels):
+            values[segment.box] |= segment.histogram > 0.5
+        mask = replace(image, values=values)
+    else:
+        mask = read_mask(path, labels)
     with naming(path):
         return replace(image, values=mask_on(image, mask))
+
+
+def names_structures(path: PathLike) -> bool:
+    """Whether it is a .seg.nrrd, an RTSTRUCT or a SEG, rather than a plain image."""
+    with naming(path):
+        return reader_of(Path(path)) is not None
 
 
 def read_probability(path: PathLike, image: Image) -> Image:

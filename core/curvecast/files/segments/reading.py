@@ -32,7 +32,7 @@ def read_segments(path: PathLike, image: Image) -> list[Segment]:
     They may overlap, and their labels differ. Those with nothing in the image are left out.
     """
     with naming(path):
-        module = _reader_of(Path(path))
+        module = reader_of(Path(path))
     reader = import_module(f"{__package__}.{module}").read if module else None
     parts = reader(Path(path), image) if reader else found_in(_only_image(path), image)
     with naming(path), decoding(), np.errstate(all="ignore"):
@@ -41,7 +41,7 @@ def read_segments(path: PathLike, image: Image) -> list[Segment]:
     return [_segment(each, labels[number], number, image) for number, each in enumerate(found)]
 
 
-def _reader_of(path: Path) -> str | None:
+def reader_of(path: Path) -> str | None:
     if path.is_dir():
         return None
     with path.open("rb") as file:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Literal, Self
 
 import numpy as np
@@ -64,13 +65,17 @@ class Project:
         for number, each in enumerate(self.structures):
             if not each.is_finished:
                 try:
-                    result = sample(
-                        self.image, each.marks, threads=threads, **each.settings.model_dump(), **vars(each.aids)
-                    )
+                    marks, choices = in_force(self.image, each.marks), each.settings.model_dump() | vars(each.aids)
+                    result = sample(self.image, marks, threads=threads, **choices)
                 except MarkError as error:
                     raise InputError(f"{each.name}: {error}") from None
                 project = project.with_structure(number, each.with_result(result))
         return project
+
+    def without_results(self) -> Self:
+        """But for the approved ones."""
+        kept = (each if each.is_approved else replace(each, segment=None) for each in self.structures)
+        return replace(self, structures=tuple(kept))
 
     def segments(self) -> list[Segment]:
         """The results as they are shown and exported: no two medians overlap.
@@ -79,7 +84,11 @@ class Project:
         they are scaled down together, and their sizes lose as much.
         """
         parts = [(each, each.segment, self._approved_in(each)) for each in self.structures if each.segment]
-        return [_shared(number, parts, self.image.voxel_size) for number in range(len(parts))]
+        segments = [_shared(number, parts, self.image.voxel_size) for number in range(len(parts))]
+        # Rounding can leave two medians a voxel in common, and so can approvals that were made apart.
+        for first, second in combinations(sorted(range(len(parts)), key=lambda n: not parts[n][0].is_approved), 2):
+            segments[second] = _clear_of(segments[first], segments[second], self.image.voxel_size)
+        return segments
 
     def segment_of(self, number: int) -> Segment | None:
         label = self.structures[number].label
@@ -110,6 +119,18 @@ class Project:
         return approved
 
 
+def in_force(image: Image, marks: Sequence[Mark]) -> list[Mark]:
+    """An approved mark takes the place of every other curve on its plane, so the marks keep their numbers."""
+    placed = place(image, marks)
+    approved = {each.plane: marks[each.number] for each in placed if each.is_approved and each.plane}
+    overruled = {
+        each.number: approved[each.plane]
+        for each in placed
+        if each.plane and each.plane in approved and not each.is_approved
+    }
+    return [overruled.get(number, mark) for number, mark in enumerate(marks)]
+
+
 def _shared(number: int, parts: Sequence[tuple[Structure, Segment, np.ndarray]], voxel_size: float) -> Segment:
     structure, segment, approved = parts[number]
     status = "approved" if structure.is_approved else segment.status
@@ -128,6 +149,20 @@ def _shared(number: int, parts: Sequence[tuple[Structure, Segment, np.ndarray]],
     is_crowded = (wanted > room + 1e-6) & (segment.histogram > 0) & ~approved
     histogram = segment.histogram.copy()
     histogram[is_crowded] *= np.maximum(room[is_crowded], 0) / wanted[is_crowded]
+    return _reduced(segment, histogram, voxel_size)
+
+
+def _clear_of(winner: Segment, segment: Segment, voxel_size: float) -> Segment:
+    if pair := _overlap(segment.box, winner.box):
+        here, shares = pair[0], winner.histogram[pair[1]]
+        if (both := (segment.histogram[here] > 0.5) & (shares > 0.5)).any():
+            histogram = segment.histogram.copy()
+            histogram[here][both] = np.maximum(1 - shares[both], 0)
+            return _reduced(segment, histogram, voxel_size)
+    return segment
+
+
+def _reduced(segment: Segment, histogram: np.ndarray, voxel_size: float) -> Segment:
     lost = float((segment.histogram - histogram).sum(dtype=float)) * voxel_size
     return replace(segment, histogram=histogram, size=Size(*(max(0.0, size - lost) for size in segment.size)))
 

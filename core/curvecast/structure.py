@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Self
 
@@ -9,15 +10,26 @@ import numpy as np
 
 from curvecast.aids import Aids
 from curvecast.errors import InputError
-from curvecast.image import Image
+from curvecast.image import Image, extremes
 from curvecast.marks import Mark
 from curvecast.segment import MOST_LABEL, Segment, colour_for
 from curvecast.settings import Settings
+from curvecast.units import is_seismic
 
 if TYPE_CHECKING:
     from curvecast.summaries.result import Result
 
 LONGEST_NAME = 200
+
+
+def check_varied(image: Image, evidence: str, aids: Aids) -> None:
+    """Refuse an image that shows nothing, where no one is watching and it is meant to be the evidence."""
+    if evidence == "none" or is_seismic(image, aids.gravity) or aids.exemplars or aids.energy:
+        return
+    if not (found := extremes(image)) or found[0] == found[1]:
+        raise InputError(
+            "every voxel of the image has the same value; with the evidence 'none', the marks alone decide"
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +51,8 @@ class Structure:
             raise InputError(f"a label value is from 1 to {MOST_LABEL:,}, not {self.label}")
         if not self.name.strip() or len(self.name) > LONGEST_NAME:
             raise InputError(f"a structure's name has from 1 to {LONGEST_NAME} characters")
+        if not re.fullmatch("#[0-9a-fA-F]{6}", self.colour):
+            raise InputError(f"a colour is written as #rrggbb, not {self.colour}")
         if self.is_approved and not self.segment:
             raise InputError(f"{self.name} has no result to approve")
 

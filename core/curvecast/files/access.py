@@ -9,6 +9,7 @@ from pathlib import Path
 from curvecast.errors import InputError, UnclearError
 
 PathLike = str | os.PathLike[str]
+EARLIER = "earlier-"
 
 
 @contextmanager
@@ -51,7 +52,7 @@ def set_aside(paths: Iterable[Path], folder: Path) -> Path | None:
     if not (existing := [path for path in dict.fromkeys(paths) if path.exists()]):
         return None
     with naming(folder):
-        earlier = next(path for number in count(1) if not (path := folder / f"earlier-{number}").exists())
+        earlier = next(path for number in count(1) if not (path := folder / f"{EARLIER}{number}").exists())
         earlier.mkdir()
         for path in existing:
             path.rename(earlier / path.name)

@@ -1,6 +1,7 @@
 """The ZIP archive that holds a project: project.json, and the arrays and models that it names."""
 
 import hashlib
+import io
 import json
 import math
 import zipfile
@@ -8,19 +9,37 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import ValidationError
+from pydantic_core import PydanticSerializationError
 
 from curvecast.errors import InputError, explain
 from curvecast.files.access import replacing
 from curvecast.files.project_records import VERSION, ArrayRecord, ProjectRecord
 from curvecast.lazy import check_holdable
 
+if TYPE_CHECKING:
+    from curvecast.model import Model
+
 CONTENT = "project.json"
 MOST_CONTENT_BYTES = 200_000_000
+MOST_ARRAY_BYTES = 16_000_000_000
+"""Of all a project's arrays, unpacked."""
 DAMAGED = "not a curvecast project, or a damaged one"
+FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    LookupError,
+    ValueError,
+    TypeError,
+    RuntimeError,
+    EOFError,
+    OSError,
+    OverflowError,
+)
 
 _packed: WeakKeyDictionary[object, tuple[str, bytes]] = WeakKeyDictionary()
 """By their owners, which never change. So a save after an edit packs only what is new."""
@@ -44,17 +63,29 @@ class Packing:
 
     def write(self, record: ProjectRecord, path: Path) -> None:
         with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
-            archive.writestr(CONTENT, record.model_dump_json(exclude_none=True), zipfile.ZIP_DEFLATED, 1)
+            try:
+                text = record.model_dump_json(exclude_none=True).encode()
+            except PydanticSerializationError:
+                raise InputError("the image's path, or a name, is not valid UTF-8; rename it") from None
+            _check_size(len(text))
+            archive.writestr(CONTENT, text, zipfile.ZIP_DEFLATED, 1)
             for name, content in self._members.items():
                 archive.writestr(name, content)
 
 
 class Unpacking:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
-        if archive.getinfo(CONTENT).file_size > MOST_CONTENT_BYTES:
-            raise InputError(f"a project's marks and settings may have {MOST_CONTENT_BYTES // 10**6} MB at most")
-        content = json.loads(archive.read(CONTENT))
+    """What several structures share is unpacked once. `size` is the file's."""
+
+    def __init__(self, archive: zipfile.ZipFile, size: int) -> None:
+        self._archive, self._room = archive, MOST_ARRAY_BYTES
+        self._contents: dict[str, bytes] = {}
+        self._models: dict[str, Model] = {}
+        kinds = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        if any(each.compress_size > size or each.compress_type not in kinds for each in archive.infolist()):
+            raise InputError(DAMAGED)
+        _check_size(stated := archive.getinfo(CONTENT).file_size)
+        with archive.open(CONTENT) as member:
+            content = json.loads(member.read(stated))
         if content["version"] > VERSION:
             raise InputError(f"the project has format version {content['version']}, which needs a later curvecast")
         self.record = ProjectRecord.model_validate(content)
@@ -67,8 +98,30 @@ class Unpacking:
     def array(self, record: ArrayRecord) -> np.ndarray:
         check_holdable(record.shape)
         count = math.prod(record.shape) * np.dtype(record.dtype).itemsize
-        content = zlib.decompressobj().decompress(self.member(record.member), count)
-        return np.frombuffer(content, record.dtype).reshape(record.shape)
+        if record.member not in self._contents:
+            self._room -= count
+            if self._room < 0:
+                raise InputError(f"a project's arrays may have {MOST_ARRAY_BYTES // 10**9} GB at most")
+            self._contents[record.member] = zlib.decompressobj().decompress(self.member(record.member), count)
+        return np.frombuffer(self._contents[record.member], record.dtype).reshape(record.shape)
+
+    def model(self, name: str) -> "Model":
+        from curvecast.files.models import unpacked_model
+
+        if name not in self._models:
+            self._models[name] = unpacked_model(io.BytesIO(content := self.member(name)))
+            keep_packed(self._models[name], content)
+        return self._models[name]
+
+
+def keep_packed(model: "Model", content: bytes) -> None:
+    """Store a model as the bytes that it was read from. Packed anew, its shapes would shift a little each time."""
+    Packing().add(model, lambda: content)
+
+
+def _check_size(content_bytes: int) -> None:
+    if content_bytes > MOST_CONTENT_BYTES:
+        raise InputError(f"a project's marks and settings may have {MOST_CONTENT_BYTES // 10**6} MB at most")
 
 
 @contextmanager
@@ -77,10 +130,12 @@ def unpacking(path: Path) -> Iterator[Unpacking]:
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
-                yield Unpacking(archive)
+                yield Unpacking(archive, path.stat().st_size)
         except InputError:
             raise
         except ValidationError as error:
             raise InputError(f"{DAMAGED}: {explain(error)}") from None
-        except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, RuntimeError, EOFError, OSError):
+        except MemoryError:
+            raise InputError("there is not enough memory to read it") from None
+        except FAULTS:
             raise InputError(DAMAGED) from None

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, NonNegativeInt, PositiveInt
 
+from curvecast.aids import MOST_EXEMPLARS
 from curvecast.files.sources import Source
 from curvecast.marks import Mark
 from curvecast.project import MOST_STRUCTURES, Progress
@@ -31,6 +32,7 @@ class ImageRecord(Record):
     origin: tuple[FiniteFloat, ...]
     direction: tuple[FiniteFloat, ...]
     domain: Domain | None = None
+    inverted: bool = False
 
 
 class SegmentRecord(Record):
@@ -51,7 +53,7 @@ class AidsRecord(Record):
     guide: ImageRecord | None = None
     probability: ImageRecord | None = None
     histograms: ArrayRecord | None = None
-    exemplars: list[ImageRecord] = []
+    exemplars: Annotated[list[ImageRecord], Field(max_length=MOST_EXEMPLARS)] = []
     exemplar_weights: list[FiniteFloat] = []
     gravity: GravityRecord | None = None
 
@@ -74,7 +76,7 @@ class ProjectRecord(Record):
     """These two follow from the structures. They are here so that a list of cases need not open them."""
     image: Source | ImageRecord
     """A source's path is relative to the project's folder."""
-    geometry: tuple[tuple[FiniteFloat, ...], ...]
+    geometry: Annotated[tuple[tuple[FiniteFloat, ...], ...], Field(min_length=4, max_length=4)]
     digest: str
     """Of the image's values."""
     structures: Annotated[list[StructureRecord], Field(min_length=1, max_length=MOST_STRUCTURES)]

@@ -1,17 +1,18 @@
 """A project as one file, which runs no code when it is opened."""
 
 import hashlib
-import io
 import os
 from dataclasses import replace
+from operator import gt
 from pathlib import Path
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from curvecast.aids import Aids
 from curvecast.errors import InputError
-from curvecast.files.access import PathLike, naming
+from curvecast.files.access import EARLIER, PathLike, naming
 from curvecast.files.project_archives import DAMAGED, Packing, Unpacking, unpacking
 from curvecast.files.project_records import (
     AidsRecord,
@@ -46,21 +47,20 @@ class LostImageError(InputError):
         self.is_on_grid = is_on_grid
 
 
+class Edition(NamedTuple):
+    fingerprint: str
+    """Of what was said: the image, and the structures without their results."""
+    digest: str
+    """Of that and the results. Neither depends on where the image lies, or on when the project was saved."""
+
+
 def write_project(project: Project, path: PathLike) -> None:
     """The file is replaced whole or not at all. An energy written in Python is not stored."""
-    packing, image, file = Packing(), project.image, Path(path)
-    if project.source and file.exists() and project.source.path.exists() and file.samefile(project.source.path):
-        raise InputError(f"{path}: this is the project's image; choose another name")
-    record = ProjectRecord(
-        version=1,
-        progress=project.progress,
-        doubt=project.doubt,
-        image=_seen_from(file, project.source.as_read(image)) if project.source else _image_record(image, packing),
-        geometry=image.geometry,
-        digest=digest_of(image),
-        structures=[_structure_record(each, packing) for each in project.structures],
-    )
-    packing.write(record, file)
+    packing, file, source = Packing(), Path(path), project.source
+    with naming(path):
+        if source and file.exists() and source.path.exists() and file.samefile(source.path):
+            raise InputError("this is the project's image; choose another name")
+    packing.write(_record_of(project, source and _seen_from(file, source.as_read(project.image)), packing), file)
 
 
 def read_project(path: PathLike, image: PathLike | None = None, accept_changes: bool = False) -> Project:
@@ -74,8 +74,7 @@ def read_project(path: PathLike, image: PathLike | None = None, accept_changes: 
         structures = tuple(_structure_of(each, archive) for each in record.structures)
         held = _image_of(record.image, archive) if isinstance(record.image, ImageRecord) else record.image
     if isinstance(held, Source):
-        where = Path(image) if image else Path(os.path.normpath(Path(path).resolve().parent / held.path))
-        source = held.model_copy(update={"path": where})
+        source = held.model_copy(update={"path": Path(image) if image else _located(held.path, Path(path))})
         found, is_same = _found(source, record, path)
     else:
         source, found, is_same = None, held, True
@@ -85,16 +84,27 @@ def read_project(path: PathLike, image: PathLike | None = None, accept_changes: 
         for each in structures:
             place(found, each.marks)
             ends = [part.stop for part in each.segment.box] if each.segment else found.values.shape
-            if len(ends) != found.ndim or np.greater(ends, found.values.shape).any():
+            if len(ends) != found.ndim or any(map(gt, ends, found.values.shape)):
                 raise InputError(DAMAGED)
-        kept = (each if is_same or each.is_approved else replace(each, segment=None) for each in structures)
-        return Project(found, tuple(kept), source)
+        project = Project(found, structures, source)
+        return project if is_same else project.without_results()
 
 
 def peek_project(path: PathLike) -> tuple[Progress, float | None]:
     """Its `progress` and `doubt`, without reading its image. Raises `InputError`."""
     with naming(path), unpacking(Path(path)) as archive:
         return archive.record.progress, archive.record.doubt
+
+
+def edition_of(path: PathLike) -> Edition:
+    """Without reading its image. Raises `InputError`."""
+    with naming(path), unpacking(Path(path)) as archive:
+        return _edition(archive.record)
+
+
+def fingerprint_of(project: Project) -> str:
+    """The `Edition.fingerprint` that its file would have."""
+    return _edition(_record_of(project, project.source, Packing())).fingerprint
 
 
 def digest_of(image: Image) -> str:
@@ -104,6 +114,32 @@ def digest_of(image: Image) -> str:
         values = np.ascontiguousarray(image.values[:, ::stride], "<f4")
         _digests[image] = hashlib.sha256(np.nan_to_num(values + np.float32(0)).tobytes()).hexdigest()
     return _digests[image]
+
+
+def _edition(record: ProjectRecord) -> Edition:
+    # Defaults are left out, so that a new setting changes no project's edition.
+    said = record.model_dump(include={"geometry", "digest", "structures"}, exclude_defaults=True)
+    results = [each.pop("result", None) for each in said["structures"]]
+    return Edition(*(hashlib.sha256(repr(each).encode()).hexdigest() for each in (said, (said, results))))
+
+
+def _record_of(project: Project, source: Source | None, packing: Packing) -> ProjectRecord:
+    return ProjectRecord(
+        version=1,
+        progress=project.progress,
+        doubt=project.doubt,
+        image=source or _image_record(project.image, packing),
+        geometry=project.image.geometry,
+        digest=digest_of(project.image),
+        structures=[_structure_record(each, packing) for each in project.structures],
+    )
+
+
+def _located(image: Path, file: Path) -> Path:
+    """A project that has been set aside lies one folder deeper than where it was saved."""
+    folder = file.resolve().parent
+    here, above = (Path(os.path.normpath(each / image)) for each in (folder, folder.parent))
+    return above if folder.name.startswith(EARLIER) and not os.path.lexists(here) else here
 
 
 def _seen_from(file: Path, source: Source) -> Source:
@@ -118,22 +154,33 @@ def _found(source: Source, record: ProjectRecord, path: PathLike) -> tuple[Image
         image = source.read()
     except InputError as error:
         raise LostImageError(f"{path}: its image cannot be read. {error}") from None
-    pairs = zip(image.geometry, record.geometry, strict=False)
+    pairs = zip(image.geometry, record.geometry, strict=True)
     if not all(len(now) == len(then) and np.allclose(now, then, 1e-6, 1e-3) for now, then in pairs):
         raise LostImageError(f"{path}: {source.path} is not its image: the size or the position differs")
     return image, digest_of(image) == record.digest
 
 
 def _image_record(image: Image, packing: Packing) -> ImageRecord:
-    values, domain = packing.array(image, np.asarray(image.values)), image.survey.domain if image.survey else None
     return ImageRecord(
-        values=values, spacing=image.spacing, origin=image.origin, direction=image.direction, domain=domain
+        values=packing.array(image, np.asarray(image.values)),
+        spacing=image.spacing,
+        origin=image.origin,
+        direction=image.direction,
+        domain=image.survey.domain if image.survey else None,
+        inverted=image.is_inverted,
     )
 
 
 def _image_of(record: ImageRecord, archive: Unpacking) -> Image:
     survey = Survey(record.domain) if record.domain else None
-    return Image(archive.array(record.values), record.spacing, record.origin, record.direction, survey)
+    return Image(
+        archive.array(record.values),
+        record.spacing,
+        record.origin,
+        record.direction,
+        survey,
+        is_inverted=record.inverted,
+    )
 
 
 def _structure_record(structure: Structure, packing: Packing) -> StructureRecord:
@@ -156,7 +203,9 @@ def _structure_record(structure: Structure, packing: Packing) -> StructureRecord
 def _structure_of(record: StructureRecord, archive: Unpacking) -> Structure:
     look, segment = (record.name, record.label, record.colour), None
     if result := record.result:
-        histogram = archive.array(result.histogram).astype(np.float32)
+        histogram = archive.array(result.histogram).astype(np.float32, copy=False)
+        if not 0 <= histogram.min() <= histogram.max() <= 1.001:
+            raise InputError(DAMAGED)
         box = tuple(slice(low, low + count) for low, count in zip(result.corner, histogram.shape, strict=True))
         segment = Segment(*look, box, histogram, Size(*result.size), result.status)
     return Structure(
@@ -191,11 +240,11 @@ def _aids_of(record: AidsRecord, archive: Unpacking) -> Aids:
         gravity=Gravity(Stations(**record.gravity.stations), **record.gravity.physics) if record.gravity else None,
     )
     if record.model:
-        from curvecast.files.models import unpacked_model
-
-        aids = replace(aids, model=unpacked_model(io.BytesIO(archive.member(record.model))))
+        aids = replace(aids, model=archive.model(record.model))
     if record.histograms:
-        from curvecast.energies.histograms import Histograms
+        from curvecast.energies.histograms import BINS, Histograms
 
+        if record.histograms.shape != (5, BINS):
+            raise InputError(DAMAGED)
         aids = replace(aids, histograms=Histograms(archive.array(record.histograms)))
     return aids

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, field_serializer
+from pydantic import BaseModel, ConfigDict, field_serializer, model_validator
 
 from curvecast.files.access import naming
 from curvecast.image import Image
@@ -19,6 +19,12 @@ class Source(BaseModel):
     options: dict[str, str] = {}
     inline: int | None = None
     crossline: int | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if "\0" in str(self.path) or {"path", "cls"} & set(self.options):
+            raise ValueError("no image can be read in this way")
+        return self
 
     @field_serializer("path", when_used="json")
     def _on_any_system(self, path: Path) -> str:

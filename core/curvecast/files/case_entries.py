@@ -5,7 +5,7 @@ from pathlib import Path
 
 from curvecast.errors import InputError, MarkError
 from curvecast.files.access import naming
-from curvecast.files.aids import read_chosen, read_probability
+from curvecast.files.aids import read_chosen, read_model, read_probability
 from curvecast.files.marks import read_marks
 from curvecast.files.projects import peek_project, read_project
 from curvecast.files.sources import Source
@@ -32,8 +32,6 @@ class Start:
         return {role: path for role, path in vars(self).items() if isinstance(path, Path)}
 
     def structures(self, image: Image, taken: set[int]) -> list[Structure]:
-        from curvecast.files.models import read_model
-
         if self.guide:
             found = [Structure.starting_from(each, image) for each in read_chosen(self.guide, image, self.labels)]
         else:
@@ -74,12 +72,14 @@ class CaseEntry:
     starts: tuple[Start, ...] = ()
     line: int | None = None
     """Its first in the list's file."""
+    is_named: bool = False
+    """Whether the list gave the name. If not, the name is a path."""
 
     def open(self) -> Project:
         """Its project if that exists, or else a fresh one. Raises `InputError`."""
         with naming(self.project):
             is_saved = self.project.exists()
-        if self.source and not is_saved:
+        if not is_saved:
             return self.fresh()
         # The list may have moved with its images, and left the projects behind.
         return read_project(self.project, self.source.path if self.source and self.source.path.exists() else None)
@@ -87,7 +87,7 @@ class CaseEntry:
     def fresh(self) -> Project:
         """From its rows alone. Raises `InputError`."""
         if not self.source:
-            raise InputError("the case names no image")
+            raise InputError("the case has no project, and the list names no image to start one from")
         image, structures = self.source.read(), list[Structure]()
         for start in self.starts or (Start(),):
             structures += start.structures(image, {each.label for each in structures})
@@ -97,5 +97,5 @@ class CaseEntry:
         """The `progress` and `doubt` of its project, quickly. One that cannot be read counts as new."""
         try:
             return peek_project(self.project)
-        except InputError:
+        except ValueError:
             return "new", None

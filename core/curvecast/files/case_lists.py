@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from curvecast.errors import InputError
-from curvecast.files.access import PathLike, naming
+from curvecast.files.access import EARLIER, PathLike, naming
 from curvecast.files.case_entries import CaseEntry, Start
 from curvecast.files.case_tables import Row, read_rows
 from curvecast.files.dicom_frames import is_dicom
@@ -36,7 +36,7 @@ def read_case_list(path: PathLike, out: PathLike | None = None) -> list[CaseEntr
     with naming(path):
         file = Path(path).absolute()
         home = file if file.is_dir() else file.parent
-        results = Path(out).absolute() if out else home / RESULTS
+        results = Path(os.path.normpath(Path(out).absolute() if out else home / RESULTS))
         rows = [(None, row) for row in _rows_in(home, results)] if file.is_dir() else read_rows(file).items()
         entries: dict[str, CaseEntry] = {}
         for line, row in rows:
@@ -64,7 +64,7 @@ def _entry(row: Row, line: int | None, home: Path, results: Path) -> CaseEntry:
     image, project = files.pop("image", None), files.pop("project", None)
     if image and image.suffix.lower() == SUFFIX and not project:
         image, project = None, image
-    name = one_line(row.get("case", ""))
+    name = one_line(row.get("case", "").removeprefix("'"))
     identity = "\n".join([own.as_posix(), *(f"{key}={value}" for key, value in options.items())])
     key = file_stems([name])[0] if name else f"case-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:10]}"
     start = Start(**files, labels=_labels(row.get("labels", "")), structure=one_line(row.get("structure", "")))
@@ -75,6 +75,7 @@ def _entry(row: Row, line: int | None, home: Path, results: Path) -> CaseEntry:
         Source(path=image, options=options) if image else None,
         (start,) if image else (),
         line,
+        bool(name),
     )
 
 
@@ -105,7 +106,7 @@ def _rows_in(home: Path, results: Path) -> Iterator[Row]:
 def _cases_in(home: Path, results: Path) -> list[Path]:
     cases = _files_in(home)
     for folder in filter(Path.is_dir, _visible(home)):
-        if folder.name != RESULTS and not folder.name.startswith("earlier-") and folder.resolve() != results.resolve():
+        if folder.name != RESULTS and not folder.name.startswith(EARLIER) and folder.resolve() != results.resolve():
             files = _files_in(folder)
             projects = [path for path in files if path.suffix.lower() == SUFFIX]
             images = [path for path in files if _stem(path) == "image"]

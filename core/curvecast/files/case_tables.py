@@ -49,22 +49,28 @@ def read_rows(path: Path) -> dict[int, Row]:
             raise InputError(f"line {line} has more values than the header; put quotes round a value with a separator")
         named = ((name, cell) for name, cell in zip(columns, cells, strict=False) if name in COLUMNS and cell)
         row = {name: cell for name, cell in named if name == "case" or cell.lower() not in NULL_WORDS}
+        if any("\n" in cell for cell in row.values()):
+            raise InputError(f"a value that ends on line {line} spans several lines; is a quote missing?")
         if row and cells != header:
             rows[line] = row
     return rows
 
 
 def _below_header(text: str, separator: str) -> tuple[list[str], dict[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text + "\n\n", None), delimiter=separator, skipinitialspace=True)
     header, lines = list[str](), {}
     try:
         for cells in ([cell.strip() for cell in row] for row in reader):
-            if header and not "".join(cells[:1]).startswith("# "):
+            if header and not "".join(cells[:1]).startswith(("# ", "```")):
                 lines[reader.line_num] = cells
             elif not header and {"image", "project"} & set(map(_column_of, cells)):
                 header = cells
+        if header and cells:
+            raise csv.Error
     except csv.Error:
-        raise InputError(f"line {reader.line_num} is too long, or a quote above it is never closed") from None
+        raise InputError(
+            f"a quote below line {max([0, *list(lines)[:-1]]) or 1} is never closed, or a line is too long"
+        ) from None
     return header, lines
 
 

@@ -2,7 +2,8 @@
 
 import json
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -14,12 +15,19 @@ from curvecast.errors import InputError
 from curvecast.files.access import PathLike, check_no_input, naming, replacing
 from curvecast.files.images import write_image
 from curvecast.files.salt import SALT_NAMES, write_salt
+from curvecast.files.segments import FORMATS, export, export_paths
+from curvecast.files.segments.job import Job
+from curvecast.image import Image
+from curvecast.project import Project
+from curvecast.segment import Segment, Size
+from curvecast.structure import Structure
 from curvecast.summaries.clusters import Cluster
 from curvecast.summaries.modes import Modes
 from curvecast.summaries.result import Result
 from curvecast.units import is_seismic
 
-RESULT_NAMES = ("probability.nii.gz", "mask.nii.gz", "summary.json", "samples.npz")
+SUMMARY = "summary.json"
+RESULT_NAMES = ("probability.nii.gz", "mask.nii.gz", SUMMARY, "samples.npz")
 VIEWS = (
     "cluster-[0-9]-probability.nii.gz",
     "cluster-[0-9]-mask.nii.gz",
@@ -33,6 +41,25 @@ def results_in(folder: PathLike) -> list[Path]:
     return [path for pattern in (*RESULT_NAMES, *VIEWS, *SALT_NAMES) for path in sorted(Path(folder).glob(pattern))]
 
 
+def all_results_in(folder: PathLike) -> list[Path]:
+    """`results_in`, and the exports that the summary there lists."""
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+        names = json.loads((Path(folder) / SUMMARY).read_bytes())["exports"]
+        return results_in(folder) + [path for path in Path(folder).iterdir() if path.name in names and path.is_file()]
+    return results_in(folder)
+
+
+def check_formats(formats: Iterable[str]) -> None:
+    if unknown := [key for key in formats if key not in FORMATS]:
+        raise InputError(f"there is no format {unknown[0]!r}; choose from {', '.join(FORMATS)}")
+
+
+def check_exports(image: Image, formats: Iterable[str], name: str = "structure") -> list[Path]:
+    """The names of a structure's exports, before it is sampled. Raises `InputError` if a format does not suit."""
+    voxel = Segment(name, 1, "#ffffff", (slice(0, 1),) * image.ndim, np.ones((1,) * image.ndim), Size(0, 0, 0), "")
+    return export_paths(image, [voxel], "", formats)
+
+
 def prepare_folder(folder: PathLike, inputs: list[Path]) -> None:
     """Make the folder, and refuse one where a result would replace an input."""
     with naming(folder):
@@ -43,15 +70,27 @@ def prepare_folder(folder: PathLike, inputs: list[Path]) -> None:
 
 
 def write_results(
-    result: Result, folder: PathLike, clusters: Sequence[Cluster] = (), modes: Modes | None = None
+    result: Result,
+    folder: PathLike,
+    clusters: Sequence[Cluster] = (),
+    modes: Modes | None = None,
+    structure: Structure | None = None,
+    formats: Sequence[str] = (),
 ) -> None:
-    """Histogram image, median and summary, and the samples if they were kept. They replace earlier results there."""
+    """Histogram image, median and summary, and the samples if they were kept. They replace earlier results there.
+
+    `structure` gives the median its label value, and the exports in `formats` their name and colour.
+    """
+    structure = replace(structure or Structure(), settings=result.settings)
     prepare_folder(folder, [])
     *_, summary, samples = (Path(folder) / name for name in RESULT_NAMES)
     written, facts = {summary}, summary_of(result)
     for name, values in _images(result, clusters, modes):
         written.add(path := Path(folder) / f"{name}.nii.gz")
-        write_image(replace(result.image, values=values), path)
+        labelled = values * np.min_scalar_type(structure.label).type(structure.label) if name == "mask" else values
+        write_image(replace(result.image, values=labelled), path)
+    if formats and (segment := structure.with_result(result).segment):
+        facts["exports"] = [path.name for path in export(result.image, [segment], folder, formats)]
     if result.kept:
         written.add(samples)
         _write_samples(result, samples)
@@ -64,11 +103,33 @@ def write_results(
         ]
     if modes:
         facts["modes"] = modes.shares.tolist()
-    with replacing(summary) as draft:
-        draft.write_text(json.dumps(facts, indent=2) + "\n", encoding="utf-8")
+    _write_summary(facts, summary)
     for stale in set(results_in(folder)) - written:
         with naming(stale):
             stale.unlink()
+
+
+def write_project_results(project: Project, folder: PathLike, formats: Sequence[str] = ()) -> None:
+    """The histogram image of all its structures together, their medians as one label image, a summary, and exports."""
+    image, segments = project.image, project.segments()
+    exports, shares = export(image, segments, folder, formats), np.zeros(image.values.shape, np.float32)
+    for segment in segments:
+        shares[segment.box] += segment.histogram
+    for name, values in zip(RESULT_NAMES, (shares.clip(0, 1), Job(image, segments).labels()), strict=False):
+        write_image(replace(image, values=values), Path(folder) / name)
+    settings = {each.label: each.settings for each in project.structures}
+    structures = [
+        {"name": each.name, "label": each.label, "status": each.status, "size": each.size._asdict()}
+        | {"doubt": each.doubt, "seed": settings[each.label].seed, "settings": settings[each.label].model_dump()}
+        for each in segments
+    ]
+    facts = {"version": version("curvecast"), "structures": structures, "exports": [path.name for path in exports]}
+    _write_summary(facts, Path(folder) / SUMMARY)
+
+
+def _write_summary(facts: dict[str, Any], path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(facts, indent=2) + "\n", encoding="utf-8")
 
 
 def _images(result: Result, clusters: Sequence[Cluster], modes: Modes | None) -> Iterator[tuple[str, np.ndarray]]:

@@ -8,12 +8,15 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from curvecast.crashes import crash_words
 from curvecast.errors import InputError
-from curvecast_app.commands import examples, inspecting, learning, opening, salt, sampling
+from curvecast_app.commands import examples, inspecting, learning, opening, salt, sampling, studies
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "open": opening.open_window,
     "sample": sampling.sample,
+    "batch": studies.batch,
+    "export": studies.export,
     "learn": learning.learn,
     "compare": inspecting.compare,
     "info": inspecting.info,
@@ -36,6 +39,9 @@ def main() -> None:
     except InputError as error:
         typer.echo(f"curvecast: {error}", err=True)
         sys.exit(2)
+    except Exception as error:
+        typer.echo(f"curvecast: {crash_words(error, frames=12)}", err=True)
+        sys.exit(2 if isinstance(error, OSError | MemoryError) else 1)
 
 
 @app.callback(invoke_without_command=True)

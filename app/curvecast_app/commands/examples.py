@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from operator import or_
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -15,18 +15,15 @@ import curvecast
 from curvecast.errors import InputError
 from curvecast.files.access import naming
 from curvecast_app.commands.console import has_display, progress
-from curvecast_app.commands.options import (
-    Labels,
-)
-from curvecast_app.commands.sampling import sample_to
-
-if TYPE_CHECKING:
-    pass
+from curvecast_app.commands.options import Labels
+from curvecast_app.commands.sampling import describe, sample_to
+from curvecast_app.commands.saving import Overwrite, saving
 
 
 def demo(
     name: Annotated[str, Argument(help="prostate, noisy or salt.")] = "prostate",
     out: Annotated[Path | None, Option(help="Run without a window, and write the results and a figure here.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """A marked example on a generated image, sampling live."""
     from curvecast.experiments.demos import DEMOS
@@ -41,13 +38,15 @@ def demo(
 
     from curvecast.files.figure import write_figure
     from curvecast.files.images import write_image
-    from curvecast.files.results import prepare_folder
+    from curvecast.files.results import all_results_in
 
     phantom, out = DEMOS[name](), out or Path(f"curvecast-demo-{name}")
-    prepare_folder(out, [])
-    write_image(phantom.image, out / "demo-image.nii.gz")
-    curvecast.write_marks(phantom.marks, out / "demo-marks.json")
-    write_figure(sample_to(out, phantom.image, phantom.marks, phantom.choices()), out / "figure.png")
+    with saving(out, [], all_results_in(out), overwrite) as draft:
+        write_image(phantom.image, draft / "demo-image.nii.gz")
+        curvecast.write_marks(phantom.marks, draft / "demo-marks.json")
+        result, found = sample_to(draft, phantom.image, phantom.marks, phantom.choices())
+        write_figure(result, draft / "figure.png")
+    describe(result, found, out)
 
 
 def experiment(
@@ -64,11 +63,11 @@ def experiment(
     label: Labels = None,
     seed: Annotated[int, Option(min=0, help="For the noise and the chains.")] = 0,
     samples: Annotated[int | None, Option(help="For each run. Default: until settled.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Rerun an experiment of the paper or the thesis."""
     from curvecast.experiments.catalogue import EXPERIMENTS, ON_ANY_VOLUME
     from curvecast.files.aids import read_guide
-    from curvecast.files.results import prepare_folder
 
     known, case = ON_ANY_VOLUME if image else EXPERIMENTS, []
     if name not in (*known, "all"):
@@ -84,10 +83,10 @@ def experiment(
             if len(loaded.long_axes) < 3:
                 raise InputError("the experiments need a volume")
             case = [curvecast.Case.of(loaded, replace(loaded, values=joined))]
-    prepare_folder(out, [])
     names = list(known) if name == "all" else [name]
     with progress(names[0]) as show:
         for number, each in enumerate(names):
             show(each, number / len(names))
-            known[each](seed, samples, *case).write(out, each)
+            with saving(out, [image, *(mask or ())], [], overwrite) as draft:
+                known[each](seed, samples, *case).write(draft, each)
     typer.echo(f"The figures and their numbers are in {out}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -28,11 +28,12 @@ Segy = Annotated[
     Option(metavar="KEY=VALUE", help="Override a SEG-Y header, such as inline_byte=9 or scalar=-100; repeat for more."),
 ]
 ModelFile = Annotated[Path | None, Option("--model", help="A model made by `learn`.")]
-GuideFile = Annotated[Path | None, Option("--guide", help="Another tool's mask, as an uncertain guide.")]
+GuideFile = Annotated[Path | None, Option("--guide", help="A mask, .seg.nrrd, RTSTRUCT or SEG, as an uncertain guide.")]
 ProbabilityFile = Annotated[Path | None, Option("--probability", help="A network's probability map, as evidence.")]
 Labels = Annotated[
     list[int] | None, Option("--label", help="A label value of the structure; repeat for more. Default: all but 0.")
 ]
+Threads = Annotated[int | None, Option(help="Threads for the four chains. Default: one a core.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -54,7 +55,7 @@ def asking(flag: str) -> Iterator[None]:
         raise InputError(f"{error}\nSay which with {start}{'|'.join(choices)}") from None
 
 
-def open_source(
+def source_of(
     path: Path,
     series: str | None,
     volume: int | None,
@@ -62,12 +63,17 @@ def open_source(
     segy: list[str] | None,
     inline: int | None,
     crossline: int | None,
-) -> tuple[Source, Image]:
+) -> Source:
     from curvecast.files.sources import Source
 
     named = {"series": series, "volume": volume, "domain": domain}
     options = pairs(segy) | {name: str(value) for name, value in named.items() if value is not None}
-    source = Source(path=path, options=options, inline=inline, crossline=crossline)
+    return Source(path=path, options=options, inline=inline, crossline=crossline)
+
+
+def open_source(path: Path, *choices: Any) -> tuple[Source, Image]:
+    """`choices` are those of `source_of`."""
+    source = source_of(path, *choices)
     with asking("--segy {}="):
         return source, source.read()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,6 +12,7 @@ from typer import Argument, Option
 
 import curvecast
 from curvecast.errors import InputError, MarkError
+from curvecast.files.access import naming
 from curvecast.summaries.wording import DISAGREEMENT, fit_words, size_words, status_words
 from curvecast_app.commands import salt
 from curvecast_app.commands.console import progress
@@ -25,18 +27,21 @@ from curvecast_app.commands.options import (
     ProbabilityFile,
     Segy,
     Series,
+    Threads,
     Volume,
     open_source,
     read_aids,
 )
+from curvecast_app.commands.saving import Exports, Out, Overwrite, saving
 
 if TYPE_CHECKING:
-    from curvecast import Image, Mark, Result
+    from curvecast import Image, Mark, Result, Structure
+    from curvecast.summaries.clusters import Cluster
 
 
 def sample(
     image: Annotated[Path, Argument(help=IMAGE_HELP)],
-    out: Annotated[Path, Option(help="The folder for the results.")],
+    out: Out,
     marks: Annotated[
         Path | None, Option(help="The marks, as JSON. Not needed with a guide or a probability map.")
     ] = None,
@@ -46,7 +51,7 @@ def sample(
     probability: ProbabilityFile = None,
     samples: Annotated[int | None, Option(help="Samples over all chains. Default: until settled.")] = None,
     seed: Annotated[int, Option(help="The same seed gives the same result.")] = 0,
-    threads: Annotated[int | None, Option(help="Threads for the four chains. Default: one a core.")] = None,
+    threads: Threads = None,
     evidence: Annotated[str, Option(help="auto, none, chan-vese, histograms or band.")] = "auto",
     mean_outside: Annotated[float | None, Option(help="For chan-vese. Default: learned.")] = None,
     mean_inside: Annotated[float | None, Option(help="For chan-vese. Default: learned.")] = None,
@@ -68,6 +73,10 @@ def sample(
     clusters: Annotated[bool, Option("--clusters", help="Also write the clusters, as exploring always does.")] = False,
     modes: Annotated[bool, Option("--modes", help="Also write the principal modes.")] = False,
     save_samples: Annotated[bool, Option("--save-samples", help="Also write every sample to samples.npz.")] = False,
+    formats: Exports = None,
+    name: Annotated[str, Option(help="The structure's name in exports.")] = "Structure 1",
+    label_value: Annotated[int, Option(help="Its value in the mask and in exports.")] = 1,
+    overwrite: Overwrite = False,
     series: Series = None,
     volume: Volume = None,
     domain: Domain = None,
@@ -92,8 +101,11 @@ def sample(
 ) -> None:
     """Sample the boundaries that agree with the marks, and write the results."""
     from curvecast.files.aids import read_energy, read_exemplar
-    from curvecast.files.results import prepare_folder
+    from curvecast.files.results import all_results_in, check_exports
+    from curvecast.project import in_force
+    from curvecast.structure import check_varied
 
+    structure = curvecast.Structure(name, label_value)
     sources = [path for path in (marks, *(horizon or ()), wells, guide, probability, *(exemplar or ())) if path]
     if not sources:
         raise InputError("give --marks, --horizon, --wells, --guide, --probability or --exemplar")
@@ -109,20 +121,32 @@ def sample(
         energy=read_energy(energy, loaded) if energy else None,
         gravity=salt.read_gravity(loaded, gravity, gravity_option, kernel=kernel, regional=regional, **physics),
     )
-    prepare_folder(out, [image, *sources, *filter(None, [gravity])])
+    with naming(image):
+        check_varied(loaded, evidence, aids)
+    stale = [*all_results_in(out), *(out / path for path in check_exports(loaded, formats or (), name))]
     choices = vars(aids) | {"samples": samples, "seed": seed, "threads": threads, "keep_samples": save_samples}
     choices |= {"evidence": evidence, "mean_outside": mean_outside, "mean_inside": mean_inside, "noise": noise}
     choices |= {"band_width": band_width, "length_weight": length_weight, "by_slices": by_slices}
     choices |= {"shape_weight": shape_weight, "pieces": pieces, "sampler": sampler, "explore": explore}
     try:
-        sample_to(out, loaded, given, choices, clusters, modes)
+        with saving(out, [image, *sources, gravity, model, energy], stale, overwrite) as draft:
+            marked = in_force(loaded, given)
+            result, found = sample_to(draft, loaded, marked, choices, clusters, modes, structure, formats or ())
     except MarkError as error:
         raise InputError(f"{sources[0]}: {error}") from None
+    describe(result, found, out)
 
 
 def sample_to(
-    folder: Path, image: Image, marks: list[Mark], choices: dict[str, Any], clusters: bool = False, modes: bool = False
-) -> Result:
+    folder: Path,
+    image: Image,
+    marks: list[Mark],
+    choices: dict[str, Any],
+    clusters: bool = False,
+    modes: bool = False,
+    structure: Structure | None = None,
+    formats: Sequence[str] = (),
+) -> tuple[Result, list[Cluster]]:
     with progress("Warming up") as show:
 
         def on_result(result: Result) -> None:
@@ -131,7 +155,13 @@ def sample_to(
         result = curvecast.sample(image, marks, on_result=on_result, **choices)
         show("Writing", 1)
         found = curvecast.clusters_of(result) if clusters or result.is_exploring else []
-        curvecast.write_results(result, folder, found, curvecast.modes_of(result) if modes else None)
+        curvecast.write_results(
+            result, folder, found, curvecast.modes_of(result) if modes else None, structure, formats
+        )
+    return result, found
+
+
+def describe(result: Result, found: list[Cluster], folder: Path) -> None:
     typer.echo(f"{', '.join(filter(None, size_words(result)))}. {status_words(result)}. Results are in {folder}")
     if result.profile:
         typer.echo(f"{fit_words(result.profile)}.", err=not result.profile.is_fitted)
@@ -139,4 +169,3 @@ def sample_to(
         typer.echo(f"There are {len(found)} separate answers: {', '.join(f'{each.weight:.0%}' for each in found)}.")
     if result.status == "chains disagree":
         typer.echo(f"The chains disagree. {DISAGREEMENT}", err=True)
-    return result

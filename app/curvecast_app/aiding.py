@@ -6,13 +6,12 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QProgressDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QProgressDialog
 
 import curvecast
 from curvecast.aids import Aids
-from curvecast.files.aids import read_energy, read_exemplar, read_guide, read_probability
 from curvecast.masks import is_label_image
-from curvecast_app.dialogs import IMAGE_FILTER, CancelledError, Dialogs
+from curvecast_app.dialogs import CancelledError, Dialogs, image_filter
 from curvecast_app.document import Document
 
 MODEL_FILTER = "Models (*.model);;All files (*)"
@@ -22,8 +21,8 @@ ALL_LABELS = "All labels"
 class Aiding:
     """Each method returns what to tell the user, or None if they cancelled or were shown an error."""
 
-    def __init__(self, window: QWidget, dialogs: Dialogs) -> None:
-        self._window, self._dialogs = window, dialogs
+    def __init__(self, dialogs: Dialogs) -> None:
+        self._window, self._dialogs = dialogs.window, dialogs
 
     def use_model(self, document: Document) -> str | None:
         path = self._dialogs.file_to_open("Use a model", MODEL_FILTER)
@@ -33,7 +32,9 @@ class Aiding:
         return f"Using the model {path.name}, here and on the images that you open next"
 
     def use_mask(self, document: Document) -> str | None:
-        path = self._dialogs.file_to_open("Start from a mask", IMAGE_FILTER)
+        from curvecast.files.aids import read_guide
+
+        path = self._dialogs.file_to_open("Start from a mask", image_filter())
         if not path or (values := self._dialogs.attempt(lambda: _labels_in(path))) is None:
             return None
         choice = ALL_LABELS
@@ -50,13 +51,17 @@ class Aiding:
         return f"Starting from {path.name}. Mark the places where it is wrong"
 
     def use_probability(self, document: Document) -> str | None:
-        path = self._dialogs.file_to_open("Use a probability map", IMAGE_FILTER)
+        from curvecast.files.aids import read_probability
+
+        path = self._dialogs.file_to_open("Use a probability map", image_filter())
         if not path or not (probability := self._dialogs.attempt(lambda: read_probability(path, document.image))):
             return None
         document.set_aids(replace(document.aids, probability=probability))
         return f"Using {path.name} as evidence"
 
     def use_exemplars(self, document: Document) -> str | None:
+        from curvecast.files.aids import read_exemplar
+
         paths = self._dialogs.files_to_open("Choose masks or marks files as exemplars", "All files (*)")
         weights = []
         for path in paths if len(paths) > 1 else []:
@@ -77,23 +82,27 @@ class Aiding:
         return f"The shape prior has {len(paths)} exemplar{'s' * (len(paths) > 1)}"
 
     def use_energy(self, document: Document) -> str | None:
+        from curvecast.files.aids import read_energy
+
         path = self._dialogs.file_to_open("Run a file that defines energy(mask, image)", "Python (*.py)")
         if not path or not (energy := self._dialogs.attempt(lambda: read_energy(path, document.image))):
             return None
         document.set_aids(replace(document.aids, energy=energy))
         return f"Using the energy in {path.name}"
 
-    def keep_case(self, document: Document, result: "curvecast.Result") -> str | None:
+    def keep_case(self, document: Document) -> str | None:
         from curvecast.files.cases import write_case
 
-        if not (parent := self._dialogs.folder_for("Choose the folder of finished cases")):
+        if not (segment := document.segment) or not (
+            parent := self._dialogs.folder_for("Choose the folder of finished cases")
+        ):
             return None
-        stem = document.name.partition(".")[0] if document.path else "demo"
-        names = (stem if count == 1 else f"{stem}-{count}" for count in range(1, 10**6))
+        # The image's own name may be a patient's.
+        names = (f"case-{count}" for count in range(1, 10**6))
         folder = next(parent / name for name in names if not (parent / name).exists())
 
         def write() -> str:
-            write_case(document.image, result.median(), folder)
+            write_case(document.image, segment.on_grid(document.image.values.shape, 0.5), folder)
             return f"Kept the image and the median in {folder}"
 
         return self._dialogs.attempt(write)

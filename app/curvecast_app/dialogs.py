@@ -1,19 +1,35 @@
 """Asking the user for files and answers, and doing slow jobs off the window's thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, QMetaObject, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QListWidget,
+    QListWidgetItem,
+    QMessageBox,
+    QVBoxLayout,
+    QWidget,
+)
 
 from curvecast.errors import InputError
-from curvecast.files.images import SUFFIXES
 from curvecast_app.pool import Pool
 
 Answer = QMessageBox.StandardButton
+FEW = 6
 Made = TypeVar("Made")
-IMAGE_FILTER = f"Images ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+
+
+def image_filter(*more: str) -> str:
+    from curvecast.files.images import SUFFIXES
+
+    return f"Images ({' '.join(f'*{suffix}' for suffix in (*SUFFIXES, *more))} DICOMDIR);;All files (*)"
 
 
 class CancelledError(Exception):
@@ -24,23 +40,38 @@ class Dialogs:
     """None means that the user cancelled, or was shown an error."""
 
     def __init__(self, window: QWidget) -> None:
-        self._window = window
+        self.window = window
         self.folder = Path.cwd()
         """Where the next dialog starts."""
 
     def file_to_open(self, title: str, patterns: str) -> Path | None:
-        return _path(QFileDialog.getOpenFileName(self._window, title, str(self.folder), patterns)[0])
+        return _path(QFileDialog.getOpenFileName(self.window, title, str(self.folder), patterns)[0])
 
     def files_to_open(self, title: str, patterns: str) -> list[Path]:
-        return [Path(name) for name in QFileDialog.getOpenFileNames(self._window, title, str(self.folder), patterns)[0]]
+        return [Path(name) for name in QFileDialog.getOpenFileNames(self.window, title, str(self.folder), patterns)[0]]
 
     def file_to_save(self, title: str, name: str, patterns: str) -> Path | None:
-        return _path(QFileDialog.getSaveFileName(self._window, title, str(self.folder / name), patterns)[0])
+        return _path(QFileDialog.getSaveFileName(self.window, title, str(self.folder / name), patterns)[0])
 
     def folder_for(self, title: str) -> Path | None:
-        return _path(QFileDialog.getExistingDirectory(self._window, title, str(self.folder)))
+        return _path(QFileDialog.getExistingDirectory(self.window, title, str(self.folder)))
+
+    @contextmanager
+    def warning(self) -> Iterator[None]:
+        """Show what is wrong with the user's input, and leave the block."""
+        try:
+            yield
+        except CancelledError:
+            pass
+        except InputError as error:
+            self.warn(error)
 
     def attempt(self, job: Callable[[], Made], meanwhile: Callable[[], None] | None = None) -> Made | None:
+        with self.warning():
+            return self.wait_for(job, meanwhile)
+        return None
+
+    def wait_for(self, job: Callable[[], Made], meanwhile: Callable[[], None] | None = None) -> Made:
         """Run a job on a worker while the window goes on painting.
 
         Input waits until it is done, unless there is a `meanwhile` to call now and then, for a dialog of progress.
@@ -58,13 +89,7 @@ class Dialogs:
             loop.exec(flags.AllEvents if meanwhile else flags.ExcludeUserInputEvents)
         timer.stop()
         QApplication.restoreOverrideCursor()
-        try:
-            return future.result()
-        except CancelledError:
-            return None
-        except InputError as error:
-            self.warn(error)
-            return None
+        return future.result()
 
     def warn(self, error: InputError) -> None:
         self.ask(str(error), Answer.Ok, QMessageBox.Icon.Warning)
@@ -72,9 +97,47 @@ class Dialogs:
     def ask(
         self, text: str, choices: QMessageBox.StandardButton, icon: QMessageBox.Icon = QMessageBox.Icon.Question
     ) -> int:
-        box = QMessageBox(icon, "curvecast", text, choices, self._window)
+        box = QMessageBox(icon, "curvecast", text, choices, self.window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         return box.exec()
+
+    def confirm(self, question: str) -> bool:
+        return self.ask(question, Answer.Yes | Answer.Cancel) == Answer.Yes
+
+    def choose(self, text: str, choices: Sequence[str], way_out: str = "Cancel") -> str | None:
+        box = QMessageBox(QMessageBox.Icon.Question, "curvecast", text, Answer.NoButton, self.window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        buttons = [box.addButton(choice, QMessageBox.ButtonRole.ActionRole) for choice in choices]
+        box.setEscapeButton(box.addButton(way_out, QMessageBox.ButtonRole.RejectRole))
+        box.setDefaultButton(buttons[0])
+        box.exec()
+        return next(
+            (choice for choice, button in zip(choices, buttons, strict=True) if button is box.clickedButton()), None
+        )
+
+    def tick(self, title: str, names: Sequence[str]) -> list[int]:
+        """The numbers of the names that are ticked. A few start so, and many do not."""
+        dialog, items = QDialog(self.window), QListWidget()
+        dialog.setWindowTitle(title)
+        for name in names:
+            QListWidgetItem(name, items).setCheckState(Qt.CheckState(2 * (len(names) <= FEW)))
+        dialog_column(dialog, items)
+        ticked = [
+            row for row in range(len(names) * dialog.exec()) if items.item(row).checkState() == Qt.CheckState.Checked
+        ]
+        dialog.deleteLater()
+        return ticked
+
+
+def dialog_column(dialog: QDialog, *widgets: QWidget, accept: str = "OK") -> QVBoxLayout:
+    """Lay a dialog out as widgets above its two buttons."""
+    buttons, column = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel), QVBoxLayout(dialog)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    for widget in (*widgets, buttons):
+        column.addWidget(widget)
+    buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+    return column
 
 
 def _path(name: str) -> Path | None:

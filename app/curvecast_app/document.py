@@ -1,79 +1,138 @@
-"""An image with its marks, and the history of their edits."""
+"""An open project, the structure that is being worked on, and the history of the edits."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Self
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from curvecast import Image, Mark
-from curvecast.aids import Aids
-from curvecast.files.sources import Source
-from curvecast.prior.placing import place
-from curvecast.settings import EVIDENCE_OF, Evidence, Settings
+from curvecast import Aids, Image, Mark, Project, Segment, Settings, Structure
+from curvecast.prior.placing import Plane, place
+from curvecast.settings import EVIDENCE_OF, Evidence
 from curvecast_app.located import Located
+
+if TYPE_CHECKING:
+    from curvecast import Result
 
 
 class Document(QObject):
-    changed = Signal()
-    """The marks, the aids or the settings are different, so every sample so far is out of date."""
+    """Marks, settings and aids are those of the active structure. `path` is the project's file, once it has one."""
 
-    def __init__(
-        self,
-        image: Image,
-        name: str,
-        marks: Sequence[Mark] = (),
-        settings: Settings | None = None,
-        source: Source | None = None,
-        aids: Aids | None = None,
-    ) -> None:
+    edited = Signal()
+    """There is something new to save, or another structure is active."""
+    changed = Signal()
+    """And the active structure's marks, aids or settings are different, so every sample so far is out of date."""
+    refused = Signal(str)
+    """Why an edit was not made."""
+
+    def __init__(self, project: Project, name: str, path: Path | None = None) -> None:
+        """Raises `MarkError` if a mark does not fit the image."""
         super().__init__()
-        self.image, self.name, self.source = image, name, source
-        self.path = source and source.path
-        self.settings = settings or Settings()
-        self.aids = aids or Aids()
+        for structure in project.structures:
+            place(project.image, structure.marks)
+        self.image, self.name, self.path = project.image, name, path
         self.history = QUndoStack(self)
-        self.located = self._locate(marks)
-        self.saved_marks = self.marks
+        self._locate = lru_cache(maxsize=10_000)(lambda mark: Located.of(project.image, mark))
+        self._segments: list[Segment] | None = None
+        self._show(project, 0)
+        self.saved: Project | None = project
+
+    @classmethod
+    def of(cls, image: Image, name: str, marks: Sequence[Mark] = (), **parts: Any) -> Self:
+        """With one structure. `parts` are its other fields."""
+        return cls(Project(image, (Structure(marks=tuple(marks), **parts),)), name)
 
     @classmethod
     def of_demo(cls, name: str) -> Self:
         from curvecast.experiments.demos import DEMOS
 
         phantom = DEMOS[name]()
-        return cls(phantom.image, f"Demo: {name}", phantom.marks, phantom.settings, aids=phantom.aids)
+        return cls.of(phantom.image, f"Demo: {name}", phantom.marks, settings=phantom.settings, aids=phantom.aids)
+
+    @property
+    def structure(self) -> Structure:
+        return self.project.structures[self.active]
 
     @property
     def marks(self) -> tuple[Mark, ...]:
-        return tuple(each.mark for each in self.located)
+        return self.structure.marks
 
     @property
-    def has_unsaved_marks(self) -> bool:
-        return bool(self.located) and self.marks != self.saved_marks
+    def settings(self) -> Settings:
+        return self.structure.settings
+
+    @property
+    def aids(self) -> Aids:
+        return self.structure.aids
+
+    @property
+    def segments(self) -> list[Segment]:
+        """Of every structure that has a result, as they are shown."""
+        if self._segments is None:
+            self._segments = self.project.segments()
+        return self._segments
+
+    @property
+    def segment(self) -> Segment | None:
+        return next((each for each in self.segments if each.label == self.structure.label), None)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return not self.saved or _work_in(self.project) != _work_in(self.saved)
+
+    def keep(self, result: "Result") -> None:
+        """A result of the active structure as it is now. That is no edit."""
+        self.take(self.project.with_structure(self.active, self.structure.with_result(result)))
+
+    def take(self, project: Project) -> None:
+        """The same project with further results."""
+        self.project, self._segments = project, None
+
+    def activate(self, number: int) -> None:
+        if number != self.active:
+            self._go_to(self.project, number)
+
+    def edit(self, text: str, project: Project, active: int | None = None) -> None:
+        self.history.push(_Edit(self, text, project, self.active if active is None else active))
+
+    def may_edit(self, plane: Plane | None = None) -> bool:
+        """Says why not, if the structure or this plane of it is approved."""
+        if self.structure.is_approved:
+            self.refused.emit(f"{self.structure.name} is approved. Withdraw that (Shift+A) to change it.")
+        elif plane and self.is_approved(plane):
+            self.refused.emit("This slice is approved. Withdraw that (A) to change it.")
+        else:
+            return True
+        return False
+
+    def is_approved(self, plane: Plane) -> bool:
+        return any(each.mark.approved and each.plane == plane for each in self.located)
 
     def add(self, mark: Mark) -> None:
-        new = Located.of(self.image, mark)
-        self._edit(f"add {mark.kind}", (*(old for old in self.located if not new.replaces(old)), new))
+        new = self._locate(mark)
+        if self.may_edit(new.plane):
+            self.set_marks(f"add {mark.kind}", [*(old.mark for old in self.located if not new.replaces(old)), mark])
 
     def remove(self, number: int) -> None:
-        self._edit(f"remove {self.marks[number].kind}", self.located[:number] + self.located[number + 1 :])
+        if self.may_edit(self.located[number].plane if self.marks[number].approved else None):
+            self.set_marks(f"remove {self.marks[number].kind}", self.marks[:number] + self.marks[number + 1 :])
 
-    def replace_all(self, marks: Sequence[Mark]) -> None:
+    def set_marks(self, text: str, marks: Sequence[Mark]) -> None:
         """Raises `MarkError`, and changes nothing, if a mark does not fit the image."""
-        self._edit("load marks" if marks else "remove all marks", self._locate(marks))
-
-    @property
-    def has_input(self) -> bool:
-        return bool(self.located) or self.aids.place_a_body
+        place(self.image, marks)
+        if tuple(marks) != self.marks:
+            self._change(text, marks=tuple(marks))
 
     def set_aids(self, aids: Aids) -> None:
-        self.history.push(_Edit(self, "change the start", aids=aids))
+        self._change("change the start", aids=aids)
 
     def set_settings(self, settings: Settings) -> None:
         if settings != self.settings:
-            self.history.push(_Edit(self, "change the settings", settings=settings))
+            self._change("change the settings", settings=settings)
 
     def set_evidence(self, evidence: Evidence) -> None:
         if evidence != self.settings.evidence:
@@ -85,33 +144,46 @@ class Document(QObject):
 
     def go_on_from(self, mask: np.ndarray) -> None:
         """Take one of several answers as the guide, and stop looking for others."""
-        aids, settings = (
-            replace(self.aids, guide=replace(self.image, values=mask)),
-            self.settings.model_copy(update={"explore": False}),
-        )
-        self.history.push(_Edit(self, "choose an answer", aids=aids, settings=settings))
+        aids = replace(self.aids, guide=replace(self.image, values=mask))
+        self._change("choose an answer", aids=aids, settings=self.settings.model_copy(update={"explore": False}))
 
-    def _locate(self, marks: Sequence[Mark]) -> tuple[Located, ...]:
-        place(self.image, marks)
-        return tuple(Located.of(self.image, mark) for mark in marks)
+    def _change(self, text: str, **parts: Any) -> None:
+        if self.may_edit():
+            self.edit(text, self.project.with_structure(self.active, replace(self.structure, segment=None, **parts)))
 
-    def _edit(self, text: str, located: tuple[Located, ...]) -> None:
-        if located != self.located:
-            self.history.push(_Edit(self, text, located=located))
+    def _show(self, project: Project, active: int) -> None:
+        self.project, self.active, self._segments = project, active, None
+        self.located: tuple[Located, ...] = tuple(map(self._locate, self.marks))
+
+    def _go_to(self, project: Project, active: int) -> None:
+        before = self.active, self.marks, self.settings, self.aids
+        self._show(project, active)
+        if before != (active, self.marks, self.settings, self.aids):
+            self.changed.emit()
+        self.edited.emit()
 
 
 class _Edit(QUndoCommand):
-    """Swaps some attributes of the document with other values."""
+    """Swaps the project with another. Undoing shows the structure that was edited."""
 
-    def __init__(self, document: Document, text: str, **others: object) -> None:
+    def __init__(self, document: Document, text: str, project: Project, active: int) -> None:
         super().__init__(text)
-        self._document, self._others = document, others
+        self._document, self._other, self._actives = document, project, (document.active, active)
 
     def redo(self) -> None:
-        for name, other in self._others.items():
-            self._others[name] = getattr(self._document, name)
-            setattr(self._document, name, other)
-        self._document.changed.emit()
+        self._swap(self._actives[1])
 
     def undo(self) -> None:
-        self.redo()
+        self._swap(self._actives[0])
+
+    def _swap(self, active: int) -> None:
+        project, self._other = self._other, self._document.project
+        self._document._go_to(project, active)
+
+
+def _work_in(project: Project) -> list[tuple[object, ...]]:
+    """All but the results that sampling would give again."""
+    return [
+        (each.name, each.label, each.colour, each.marks, each.settings, each.aids, each.is_approved and each.segment)
+        for each in project.structures
+    ]

@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, Signal
 
 from curvecast import Mark
 from curvecast.marks import FEWEST_POINTS
+from curvecast.prior.placing import Plane
 from curvecast.slicing import Slicing
 from curvecast_app.document import Document
 from curvecast_app.tools import TOOLS, Tool
@@ -42,6 +43,10 @@ class Drawing(QObject):
     def press(self, slicing: Slicing, point: np.ndarray) -> None:
         if slicing != self.slicing:
             self.finish()
+        if not self.document.may_edit(
+            None if slicing.across is None else Plane(slicing.across, round(point[slicing.across]))
+        ):
+            return
         if self._parts or self.tool.gesture != "click" or np.array_equal(point, self._within(point)):
             self.slicing = slicing
             self._parts.append([self._within(point)])

@@ -1,87 +1,93 @@
-"""Opening, saving and exporting from the window."""
+"""Saving projects and marks, and keeping unsaved work safe."""
 
+from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import curvecast
-from curvecast.errors import InputError
-from curvecast.files.access import naming
-from curvecast.files.sources import Source
-from curvecast_app.dialogs import IMAGE_FILTER, Answer, Dialogs
+from curvecast.files.access import check_no_input, naming
+from curvecast.files.projects import SUFFIX
+from curvecast_app.dialogs import Answer, Dialogs
 from curvecast_app.document import Document
-
-if TYPE_CHECKING:
-    from curvecast import Result
+from curvecast_app.opening import Opening
+from curvecast_app.recovery import Copy
 
 MARKS_FILTER = "Marks (*.json)"
 
 
 class Filing:
-    """Each method returns what it made, or None if the user cancelled or was shown an error."""
+    """Each method returns what it made or what to tell the user, or None if they cancelled or were shown an error."""
 
     def __init__(self, dialogs: Dialogs) -> None:
-        self._dialogs = dialogs
+        self._dialogs, self.copy = dialogs, Copy()
 
-    def open_image(self) -> Document | None:
-        if not (path := self._dialogs.file_to_open("Open image", IMAGE_FILTER)):
-            return None
-        image = self._dialogs.attempt(lambda: curvecast.read_image(path))
-        return Document(image, path.name, source=Source(path=path)) if image else None
+    def load_marks(self, document: Document) -> str | None:
+        if document.may_edit() and (path := self._dialogs.file_to_open("Load marks", MARKS_FILTER)):
+            with self._dialogs.warning():
+                marks = curvecast.read_marks(path)
+                with naming(path):
+                    document.set_marks("load marks", marks)
+                return f"Loaded {len(marks)} mark{'s' * (len(marks) != 1)}"
+        return None
 
-    def follow(self, document: Document) -> None:
-        """Start the next dialog beside the document's image."""
-        if document.path:
-            self._dialogs.folder = document.path.absolute().parent
+    def save_marks(self, document: Document) -> str | None:
+        if path := self._dialogs.file_to_save("Save this structure's marks", "marks.json", MARKS_FILTER):
+            with self._dialogs.warning():
+                check_no_input([path], inputs_of(document))
+                curvecast.write_marks(document.marks, path)
+                return f"Saved the marks as {path}"
+        return None
 
-    def load_marks(self, document: Document) -> Path | None:
-        if not (path := self._dialogs.file_to_open("Load marks", MARKS_FILTER)):
-            return None
-        try:
-            marks = curvecast.read_marks(path)
-            with naming(path):
-                document.replace_all(marks)
-        except InputError as error:
-            self._dialogs.warn(error)
-            return None
-        document.saved_marks = document.marks
-        return path
+    def save(self, document: Document) -> str | None:
+        return self.save_to(document, document.path) if document.path else self.save_as(document)
 
-    def save_marks(self, document: Document) -> Path | None:
-        path = self._dialogs.file_to_save("Save marks", "marks.json", MARKS_FILTER)
-        return path and self._write_marks(document, path)
+    def save_as(self, document: Document) -> str | None:
+        path = self._dialogs.file_to_save("Save the project", f"project{SUFFIX}", f"Projects (*{SUFFIX})")
+        if path and path.suffix.lower() != SUFFIX:
+            path = path.with_name(path.name + SUFFIX)
+            if path.exists() and not self._dialogs.confirm(f"{path} exists. Replace it?"):
+                return None
+        return self.save_to(document, path) if path else None
 
-    def export(self, document: Document, result: "Result") -> Path | None:
-        from curvecast.files.results import prepare_folder, results_in
-
-        if not (folder := self._dialogs.folder_for("Export results to a folder")):
-            return None
-        taken = [path.name for path in (*results_in(folder), *folder.glob("marks.json"))]
-        question = f"{folder} already holds {', '.join(taken)}. Replace them?"
-        if taken and self._dialogs.ask(question, Answer.Yes | Answer.Cancel) != Answer.Yes:
-            return None
-
-        def write() -> Path:
-            prepare_folder(folder, [document.path] if document.path else [])
-            curvecast.write_results(result, folder)
-            return folder
-
-        return folder if self._dialogs.attempt(write) and self._write_marks(document, folder / "marks.json") else None
+    def save_to(self, document: Document, path: Path) -> str | None:
+        project = document.project
+        with self._dialogs.warning():
+            if path == document.path:
+                # A case's folder is made when there is first something to keep in it.
+                with naming(path):
+                    path.parent.mkdir(parents=True, exist_ok=True)
+            self._dialogs.wait_for(lambda: curvecast.write_project(project, path))
+            document.path, document.saved = path, project
+            document.edited.emit()
+            has_energy = any(each.aids.energy for each in project.structures)
+            return f"Saved {path}" + ". It does not hold your Python energy: run that again next time" * has_energy
+        return None
 
     def may_leave(self, document: Document) -> bool:
-        """Offer to save marks that would be lost."""
-        if not document.has_unsaved_marks:
+        """Offer to save work that would be lost."""
+        if not document.is_unsaved:
             return True
-        answer = self._dialogs.ask(f"Save your marks on {document.name}?", Answer.Save | Answer.Discard | Answer.Cancel)
-        return answer == Answer.Discard or (answer == Answer.Save and self.save_marks(document) is not None)
+        answer = self._dialogs.ask(f"Save your work on {document.name}?", Answer.Save | Answer.Discard | Answer.Cancel)
+        return answer == Answer.Discard or (answer == Answer.Save and self.save(document) is not None)
 
-    def _write_marks(self, document: Document, path: Path) -> Path | None:
-        marks = document.marks
+    def recover(self) -> tuple[Document, Copy] | None:
+        """Offer the work that a run which did not end properly left behind. It is kept until it is thrown away."""
+        while copy := Copy.abandoned():
+            when = datetime.fromtimestamp(copy.path.stat().st_mtime).strftime("%H:%M on %d %B")
+            choice = self._dialogs.choose(f"Work from {when} was not saved.", ["Recover it", "Throw it away"], "Later")
+            if choice == "Throw it away":
+                copy.discard()
+                continue
+            if not choice or not (document := Opening(self._dialogs).project(copy.path)):
+                copy.release()
+                return None
+            source = document.project.source
+            document.path, document.saved = copy.home, None
+            document.name = copy.home.name if copy.home else source.path.name if source else "Recovered work"
+            return document, copy
+        return None
 
-        def write() -> Path:
-            curvecast.write_marks(marks, path)
-            return path
 
-        if not self._dialogs.attempt(write):
-            return None
-        document.saved_marks = marks
-        return path
+def inputs_of(document: Document) -> list[Path]:
+    """The files that its image was read from."""
+    source, series = document.project.source, document.image.series
+    return [*([source.path] if source else []), *({path for path, _ in series.slices} if series else ())]

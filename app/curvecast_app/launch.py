@@ -2,9 +2,11 @@
 
 import signal
 import sys
+from collections.abc import Callable
 
 import qtawesome
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -18,7 +20,8 @@ QLabel#faint, QLabel#heading {{ color: {palette.FAINT}; }}
 QLabel#heading {{ font-weight: bold; margin-top: 8px; }}
 QProgressBar {{ border: none; background: transparent; max-height: 3px; }}
 QProgressBar::chunk {{ background: {palette.BOUNDS}; }}
-QListWidget {{ border: none; }}
+QListWidget, QTreeWidget {{ border: none; }}
+QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{ border: 1px solid {palette.FAINT}; }}
 QToolBar {{ border: none; }}
 QToolBar QToolButton {{ border: none; border-radius: 4px; padding: 3px 2px; font-size: 8pt; min-width: 66px; }}
 QToolBar QToolButton:hover {{ background: {palette.RAISED}; }}
@@ -26,8 +29,8 @@ QToolBar QToolButton:checked {{ background: {palette.HISTOGRAM}; }}
 """
 
 
-def launch(document: Document | None) -> int:
-    """Show the window until it is closed."""
+def launch(document: Document | None, then: Callable[[Window], None] | None = None) -> int:
+    """Show the window until it is closed. `then` is run in it, unless the user takes up unsaved work instead."""
     application = QApplication(["curvecast"])
     apply_theme(application)
     # Python's own collector could free a widget on a worker thread; this one runs on the window's.
@@ -37,6 +40,12 @@ def launch(document: Document | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window(document)
     window.show()
+
+    def begin() -> None:
+        if not window.recover() and then:
+            then(window)
+
+    QTimer.singleShot(0, begin)
     status = application.exec()
     collector.timer.stop()
     return status

@@ -40,6 +40,8 @@ class Snapshot:
     clusters: tuple[Cluster, ...] = ()
     modes: Modes | None = None
     """These two come last, when the run has ended."""
+    is_done: bool = False
+    """Whether no better result will follow."""
 
 
 class _OutdatedError(Exception):
@@ -61,10 +63,13 @@ class LiveSampler(QObject):
         self._conductor.submit(self._prepare)
 
     def restart(self, image: Image, marks: tuple[Mark, ...], settings: Settings, aids: Aids) -> None:
-        self.snapshot = Snapshot(self.snapshot.run + 1)
+        self.rest()
         if marks or aids.place_a_body:
             self._conductor.submit(self._run, self.snapshot.run, image, marks, settings, aids)
         self.updated.emit()
+
+    def rest(self) -> None:
+        self.snapshot = Snapshot(self.snapshot.run + 1)
 
     def show_cluster(self, number: int | None) -> None:
         """Show one cluster of the finished run in place of all its samples, or with None all of them again."""
@@ -74,7 +79,7 @@ class LiveSampler(QObject):
         self._receive(replace(self.snapshot, result=shown, likely=likely, places=tuple(shown.next)))
 
     def stop(self) -> None:
-        self.snapshot = Snapshot(self.snapshot.run + 1)
+        self.rest()
         self._conductor.shutdown()
         self._chains.shutdown()
 
@@ -112,18 +117,19 @@ class LiveSampler(QObject):
             with closing(stream(image, marks, settings, aids, workers, self._previous)) as results:
                 for result in results:
                     # Reading these fills their caches here, off the window's thread.
-                    _ = result.size, result.mixing
+                    _ = result.size, result.mixing, result.profile
                     if result.status != "settling" or (not places and result.samples >= ENOUGH_TO_ADVISE):
                         places = tuple(result.next)
                     self._previous = result
                     snapshot = Snapshot(run, result, tuple(result.most_likely_in_box(LIKELY_SAMPLES)), places)
                     self._published.emit(snapshot)
+            self._published.emit(snapshot := replace(snapshot, is_done=True))
             clusters = tuple(clusters_of(result, check))
-            _ = [each.result.next for each in clusters]
+            _ = [(each.result.next, each.result.profile) for each in clusters]
             self._published.emit(replace(snapshot, clusters=clusters, modes=modes_of(result, check)))
         except _OutdatedError:
             pass
         except Exception as error:
             if not isinstance(error, InputError):
                 logging.exception("Sampling failed")
-            self._published.emit(Snapshot(run, error=error))
+            self._published.emit(Snapshot(run, error=error, is_done=True))

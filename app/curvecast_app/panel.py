@@ -20,13 +20,15 @@ from PySide6.QtWidgets import (
 
 from curvecast.errors import InputError, MarkError, TooFewMarksError
 from curvecast.slicing import slicings_of
-from curvecast.summaries.wording import DISAGREEMENT, size_words, status_words
+from curvecast.summaries.wording import DISAGREEMENT, fit_words, sizes_words, status_words
+from curvecast.units import is_seismic, units_of
 from curvecast_app.drawing import Drawing
 from curvecast_app.live import LiveSampler
 from curvecast_app.located import Located
+from curvecast_app.structure_bar import StructureBar
 from curvecast_app.variety import Variety
 from curvecast_app.viewing import OVERLAYS, Viewing
-from curvecast_app.wording import sentence, side_words
+from curvecast_app.wording import sentence, side_words, slice_words
 from curvecast_resources import palette
 
 AID_NAMES = {
@@ -35,6 +37,7 @@ AID_NAMES = {
     "probability": "a probability map",
     "exemplars": "exemplars",
     "energy": "your energy",
+    "gravity": "gravity",
 }
 SWATCHES = (palette.HISTOGRAM, palette.MEDIAN, palette.BOUNDS, palette.SAMPLES, palette.DOUBT, palette.MARK)
 
@@ -52,6 +55,7 @@ class Panel(QWidget):
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("5  Click posterior superior, sagittal 888") + 20)
         self.size_label, self.interval, self.status = _label("size"), _label("faint"), _label("status")
         self.aids, self.variety = _label("faint"), Variety(self._document, viewing, sampler)
+        self.structures, self.fit = StructureBar(self._document), _label("status")
         self.progress = QProgressBar(textVisible=False)
         self.places, self.marks = QListWidget(), QListWidget()
         self.places.setFixedHeight(5 * (self.fontMetrics().height() + 4) + 6)
@@ -65,17 +69,19 @@ class Panel(QWidget):
         spacing = min(self._document.image.spacing)
         self.tolerance = QDoubleSpinBox(maximum=50 * spacing, singleStep=spacing / 2)
         self.tolerance.setSpecialValueText("Exact")
-        self.tolerance.setSuffix(" mm" if self._document.image.ndim == 3 else "")
+        self.tolerance.setSuffix(f" {units_of(self._document.image).z}".rstrip())
         self.tolerance.setToolTip("How far the marks that you draw next may be off, as one standard deviation")
         self.tolerance.valueChanged.connect(drawing.set_tolerance)
 
         column = QVBoxLayout(self)
         column.setSpacing(4)
         rows = (
+            self.structures,
             self.size_label,
             self.interval,
             self.status,
             self.progress,
+            self.fit,
             self.aids,
             self.variety,
             _label("heading", "Check next (n)"),
@@ -89,6 +95,7 @@ class Panel(QWidget):
         column.addLayout(_row("Tolerance", self.tolerance))
         sampler.updated.connect(self._show_snapshot)
         self._document.changed.connect(self._list_marks)
+        self._document.edited.connect(self._show_snapshot)
         self._list_marks()
         self._show_snapshot()
 
@@ -112,23 +119,29 @@ class Panel(QWidget):
     @Slot()
     def _show_snapshot(self) -> None:
         result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
-        size, interval = size_words(result) if result else ("–", "")
+        document, profile = self._document, result.profile if result else None
+        segment, units = document.segment, units_of(document.image, document.aids.gravity)
+        size, interval = sizes_words(segment.size, units, document.settings) if segment else ("–", "")
+        self.fit.setText(f"{fit_words(profile)}." if profile else "")
+        self.fit.setStyleSheet(f"color: {palette.FAINT if not profile or profile.is_fitted else palette.FAULT}")
+        self.fit.setVisible(bool(profile))
         self.size_label.setText(size)
         self.interval.setText(interval)
         text, is_fault = self._status()
         self.status.setText(text)
         self.status.setStyleSheet(f"color: {palette.FAULT}" if is_fault else "")
-        is_running = self._document.has_input and not error and (not result or result.status == "settling")
+        is_running = not (document.structure.is_finished or error)
         self.progress.setValue(round(5 + 95 * (result.progress if result else 0)) if is_running else 0)
 
         row = self.places.currentRow()
         self.places.clear()
-        for rank, place in enumerate(self._sampler.snapshot.places, 1):
-            image = self._document.image
+        for rank, place in enumerate(() if document.structure.is_approved else self._sampler.snapshot.places, 1):
+            image = document.image
             where = self._where(image.other_order(place.axis), image.to_indices(place.point)).lower()
-            if result and place.kind == "boundary" and len(self._slicings) > 1:
+            if result and place.kind == "boundary" and self._slicings[0].letters:
                 where = f"{side_words(result, place.point)}, {where}"
-            item = QListWidgetItem(f"{rank}  {'Outline' if place.kind == 'outline' else 'Click'} {where}", self.places)
+            deed = f"{'Outline' if place.kind == 'outline' else 'Click'} {where}"
+            item = QListWidgetItem(f"{rank}  {f'A well at {place.point[0]:,.0f} m' if profile else deed}", self.places)
             item.setToolTip(f"Expected to remove {place.gain:.0%} of the error")
         self.places.setCurrentRow(row)
         for number in range(self.marks.count()):
@@ -137,13 +150,26 @@ class Panel(QWidget):
 
     def _status(self) -> tuple[str, bool]:
         result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
-        if not self._document.has_input:
+        structure, image = self._document.structure, self._document.image
+        if structure.is_approved:
+            return "Approved. It will not move.", False
+        if not structure.has_input and is_seismic(image, structure.aids.gravity):
+            lines = " on a few inlines and crosslines" * (image.ndim == 3)
+            return f"Pick top salt{lines}, or import it, to begin.", False
+        if not structure.has_input:
             planes = " on three planes" if len(self._slicings) > 1 else ", or a part of it,"
             return f"Outline the structure{planes} to begin.", False
         if isinstance(error, InputError):
             return sentence(str(error)), not isinstance(error, TooFewMarksError)
         if error:
             return f"Sampling failed: {error!r}. Your marks are safe; undo the last one to go on.", True
+        if (
+            structure.segment
+            and structure.is_finished
+            and not self._sampler.snapshot.is_done
+            and (not result or result.status == "settling")
+        ):
+            return structure.segment.status.capitalize(), False
         if result is None:
             return (
                 "Settling" if self._sampler.is_ready else "Getting ready. The first start takes longer; keep drawing.",
@@ -169,12 +195,17 @@ class Panel(QWidget):
     def _describe(self, located: Located) -> str:
         mark, axis = located.mark, located.plane.axis if located.plane else self._slicings[0].across
         where = f", {self._where(axis, located.indices[0]).lower()}" if len(self._slicings) > 1 else ""
-        return mark.kind.capitalize() + where + (f" ± {mark.tolerance:g}" if mark.tolerance else "")
+        return (
+            mark.kind.capitalize()
+            + where
+            + (f" ± {mark.tolerance:g}" if mark.tolerance else " ✓" * bool(mark.approved))
+        )
 
     def _where(self, axis: int | None, indices: np.ndarray) -> str:
         if len(self._slicings) == 1 or axis is None:
             return "At " + ", ".join(f"{value:.0f}" for value in self._document.image.to_physical(indices))
-        return f"{next(each.name for each in self._slicings if each.across == axis)} {round(indices[axis]) + 1}"
+        slicing = next(each for each in self._slicings if each.across == axis)
+        return slice_words(self._document.image, slicing, round(indices[axis]))
 
 
 def _label(role: str, text: str = "") -> QLabel:

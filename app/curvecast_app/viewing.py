@@ -16,6 +16,13 @@ OVERLAYS = {
     "doubt": "Doubt",
     "marks": "Marks",
 }
+COLOUR_MAPS = {
+    "Grey": ("#000000", "#ffffff"),
+    "Red, white, blue": ("#67001f", "#d6604d", "#f7f7f7", "#4393c3", "#053061"),
+    "Red, white, black": ("#b2182b", "#ffffff", "#1a1a1a"),
+    "Purple to green": ("#40004b", "#9970ab", "#f7f7f7", "#5aae61", "#00441b"),
+}
+EXAGGERATIONS = np.array([0.1, 0.2, 0.5, 1, 1.5, 2, 3, 5, 10, 20, 50])
 
 
 class Viewing(QObject):
@@ -28,6 +35,9 @@ class Viewing(QObject):
         self._last = np.subtract(image.values.shape, 1)
         self.voxel: np.ndarray = (self._last + 1) // 2
         self.first_greys = self.greys = grey_range(image)
+        self._image, self.colours = image, (COLOUR_MAPS["Grey"], image.is_inverted)
+        """The colour map's stops, and whether it is turned round."""
+        self.exaggeration = _filling(image) if image.survey else 1.0
         self.overlays = set(OVERLAYS) - {"likely"}
         self.is_bare = False
         self.outer_level = 0.1
@@ -48,6 +58,17 @@ class Viewing(QObject):
 
     def set_greys(self, black: float, white: float) -> None:
         self.greys = black, white
+        self.changed.emit()
+
+    def set_clip(self, percent: float) -> None:
+        self.set_greys(*grey_range(self._image, percent))
+
+    def set_colours(self, name: str, is_reversed: bool) -> None:
+        self.colours = COLOUR_MAPS[name], is_reversed
+        self.changed.emit()
+
+    def set_exaggeration(self, factor: float) -> None:
+        self.exaggeration = factor
         self.changed.emit()
 
     def drag_greys(self, right: float, down: float) -> None:
@@ -74,3 +95,10 @@ class Viewing(QObject):
     def set_outer_percent(self, percent: int) -> None:
         self.outer_level = percent / 100
         self.changed.emit()
+
+
+def _filling(image: Image) -> float:
+    """A round vertical exaggeration with which a section about fills its view. It is 1 if that will do."""
+    extents = np.multiply(image.size, image.spacing)
+    wanted = extents[0] / extents[-1] / 1.7
+    return 1.0 if 0.5 < wanted < 1.5 else float(EXAGGERATIONS[max(0, np.searchsorted(EXAGGERATIONS, wanted) - 1)])

@@ -1,25 +1,36 @@
 """The main window: menus, tools and status bar round the workspace of the open image."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 import qtawesome
 from PySide6.QtCore import QSize, Qt, Slot
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QLabel, QMainWindow, QMessageBox, QPushButton, QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
-from curvecast.aids import Aids
+from curvecast import Aids, InputError, Structure
 from curvecast.settings import Evidence
-from curvecast_app.actions import ACTIONS, MOUSE_HABITS, Action
+from curvecast_app.actions import ACTIONS, MENUS, MOUSE_HABITS, WELCOME, Action
 from curvecast_app.aiding import Aiding
 from curvecast_app.dialogs import Dialogs
 from curvecast_app.document import Document
+from curvecast_app.exporting import Exporting
 from curvecast_app.filing import Filing
+from curvecast_app.geology import Geology
 from curvecast_app.live import LiveSampler
-from curvecast_app.settings_dialog import SettingsDialog
+from curvecast_app.opening import Opening
+from curvecast_app.settings_dialog import settings_form
+from curvecast_app.structuring import Structuring
+from curvecast_app.study import Study
 from curvecast_app.tools import TOOLS, Tool
 from curvecast_app.workspace import Workspace
+from curvecast_resources import palette
+
+if TYPE_CHECKING:
+    from curvecast.files.case_lists import CaseEntry
 
 EVIDENCE_NAMES: dict[Evidence, str] = {
     "auto": "Learned from the marks",
@@ -33,111 +44,151 @@ EVIDENCE_NAMES: dict[Evidence, str] = {
 class Window(QMainWindow):
     def __init__(self, document: Document | None = None) -> None:
         super().__init__()
-        dialogs = Dialogs(self)
-        self.sampler, self.filing = LiveSampler(), Filing(dialogs)
-        self.aiding: Aiding = Aiding(self, dialogs)
+        self.dialogs = dialogs = Dialogs(self)
+        self.sampler = LiveSampler()
+        self.opening: Opening = Opening(dialogs)
+        self.filing: Filing = Filing(dialogs)
+        self.exporting: Exporting = Exporting(dialogs, self.sampler)
+        self.aiding: Aiding = Aiding(dialogs)
+        self.structuring: Structuring = Structuring(dialogs)
+        self.geology: Geology = Geology(dialogs)
+        self.study: Study = Study(self)
         self._work: Workspace | None = None
         self.commands: dict[str, QAction] = {}
-        self.hint, self._pointed = (QLabel(textFormat=Qt.TextFormat.PlainText) for _ in range(2))
+        self.hint, self.alarm, self._pointed = (QLabel(textFormat=Qt.TextFormat.PlainText) for _ in range(3))
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.alarm.setStyleSheet(f"color: {palette.FAULT}")
         self.statusBar().addWidget(self.hint, 1)
-        self.statusBar().addPermanentWidget(self._pointed)
+        for label in (self.alarm, self._pointed):
+            self.statusBar().addPermanentWidget(label)
+        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.study.cases)
+        self.resizeDocks([self.study.cases], [240], Qt.Orientation.Horizontal)
+        self.study.cases.hide()
         self._add_menus()
         self._add_tools()
         self.sampler.updated.connect(self._enable_commands)
-        self.setWindowTitle("curvecast")
         self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() * 0.95))
-        if document:
-            self.show_document(document)
-        else:
-            self.setCentralWidget(self._welcome())
-            self._enable_commands()
+        self.show_document(document)
+
+    @property
+    def has_work(self) -> bool:
+        return self._work is not None
 
     @property
     def work(self) -> Workspace:
         assert self._work is not None, "the command needs an image, and is disabled without one"
         return self._work
 
-    def show_document(self, document: Document) -> None:
-        self._work = Workspace(document, self.sampler)
-        self._work.pointed.connect(self._pointed.setText)
-        self._work.tool_wanted.connect(self._choose_kind)
-        self.setCentralWidget(self._work)
-        self.setWindowTitle(f"{document.name} – curvecast")
-        self.filing.follow(document)
-        self.commands["Empty"].setVisible(len(self._work.board.views) > 1)
+    def show_document(self, document: Document | None, case: "CaseEntry | None" = None) -> None:
+        """In place of the one before, whose work has been saved or given up. Cases of a study keep the view."""
+        before, is_next_case = self._work, bool(case and self.study.cases.current)
+        self.filing.copy.discard()
+        self.study.cases.follow(case)
+        self.sampler.rest()
+        self._work = Workspace(document, self.sampler) if document else None
+        if self._work and before and is_next_case:
+            self._work.take_view(before)
+        self.setCentralWidget(self._work or self._welcome())
         self._enable_commands()
-        self.commands[TOOLS[0].name].trigger()
-        self._work.board.large.canvas.setFocus()
+        self.setWindowTitle(f"{document.name.replace('[*]', '')}[*] – curvecast" if document else "curvecast[*]")
+        if not document:
+            self.setWindowModified(False)
+            return
+        self.work.pointed.connect(self._pointed.setText)
+        self.work.tool_wanted.connect(self._choose_kind)
+        self.work.panel.structures.commanded.connect(self._trigger)
+        document.refused.connect(self.tell)
+        document.edited.connect(self._keep_safe)
+        if home := document.path or (document.project.source and document.project.source.path):
+            self.dialogs.folder = home.absolute().parent
+        self._keep_safe()
+        self.commands["Empty"].setVisible(len(self.work.board.views) > 1)
+        tool = before.drawing.tool if before and is_next_case else TOOLS[2 if document.image.survey else 0]
+        self._trigger(tool.name)
+        self.work.board.large.canvas.setFocus()
 
-    def open_image(self) -> None:
-        if self._may_leave() and (document := self.filing.open_image()):
+    def open(self, make: Callable[[], Document | None]) -> None:
+        """A new image gets the model that is in use."""
+        if self.may_leave() and (document := make()):
             model = self._work.document.aids.model if self._work else None
-            if model and model.ndim == len(document.image.long_axes):
-                document.aids = Aids(model)
+            if model and model.ndim == len(document.image.long_axes) and document.project.progress == "new":
+                project = replace(document.project, structures=(Structure(aids=Aids(model)),))
+                document = document if document.path else Document(project, document.name)
             self.show_document(document)
 
-    def open_demo(self) -> None:
-        if self._may_leave():
-            self.show_document(Document.of_demo("prostate"))
+    def recover(self) -> bool:
+        """Offer the work that an earlier run left unsaved. Returns whether it was taken up."""
+        if not (found := self.filing.recover()):
+            return False
+        self.show_document(found[0])
+        # Only now is the work in this window's own copy.
+        (found[1].release if self.alarm.text() else found[1].discard)()
+        return True
 
-    def load_marks(self) -> None:
-        if self.filing.load_marks(self.work.document):
+    def do(self, command: Callable[[Document], str | None], reframes: bool = False) -> None:
+        """Run a command on the document, with the mark in hand finished, and show what it has to tell."""
+        self.work.drawing.finish()
+        self.tell(news := command(self.work.document))
+        if news and reframes:
             self.work.board.frame_marks()
 
-    def save_marks(self) -> None:
-        self.work.drawing.finish()
-        if path := self.filing.save_marks(self.work.document):
-            self._tell(f"Saved the marks as {path}")
-
-    def export(self) -> None:
-        result = self.sampler.snapshot.result
-        if result and (folder := self.filing.export(self.work.document, result)):
-            self._tell(f"Exported {result.samples:,} samples' results and the marks to {folder}")
-
-    def aid(self, choose: Callable[[Document], str | None]) -> None:
-        self._tell(choose(self.work.document))
-        self.work.board.frame_marks()
-
-    def keep_case(self) -> None:
-        if result := self.sampler.snapshot.result:
-            self._tell(self.aiding.keep_case(self.work.document, result))
-
-    def learn(self) -> None:
-        self._tell(self.aiding.learn(self._work.document if self._work else None))
+    def reread(self) -> None:
+        if document := self.geology.reread(self.work.document):
+            self.show_document(document, self.study.cases.current)
 
     def edit_settings(self) -> None:
-        dialog = SettingsDialog(self.work.document.settings, self)
-        if dialog.exec():
-            self.work.document.set_settings(dialog.settings)
-        dialog.deleteLater()
+        if settings := settings_form(self.work.document.settings, self).ask():
+            self.work.document.set_settings(settings)
 
     def show_help(self) -> None:
         keys = [*MOUSE_HABITS, *((action.keys[0], action.name) for action in ACTIONS if action.keys)]
-        rows = "".join(f"<tr><td><b>{key}</b>&nbsp;&nbsp;</td><td>{effect}</td></tr>" for key, effect in keys)
+        cells = [f"<td><b>{key}</b>&nbsp;&nbsp;</td><td>{effect}&nbsp;&nbsp;&nbsp;</td>" for key, effect in keys]
+        half = -(-len(cells) // 2)
+        rows = "".join(f"<tr>{''.join(cells[row::half])}</tr>" for row in range(half))
         about = f"curvecast {version('curvecast')}. For research; not a medical device."
         QMessageBox.about(self, "Mouse and keys", f"<table>{rows}</table><p>{about}</p>")
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self._may_leave())
+        event.setAccepted(self.may_leave())
         if event.isAccepted():
             self.hide()
+            self.filing.copy.discard()
             self.sampler.stop()
 
-    def _tell(self, news: str | None) -> None:
+    def tell(self, news: str | None) -> None:
         if news:
             self.statusBar().showMessage(news, 8000)
 
-    def _may_leave(self) -> bool:
+    def may_leave(self) -> bool:
+        """A case of a study is saved without asking."""
         if self._work is None:
             return True
         self._work.drawing.finish()
-        return self.filing.may_leave(self._work.document)
+        document, cases = self._work.document, self.study.cases
+        is_begun = document.project.progress != "new"
+        if cases.current and (document.is_unsaved or (is_begun and document.project is not document.saved)):
+            if not self.filing.save(document):
+                return self.filing.may_leave(document)
+            cases.follow(cases.current, document.project)
+        return self.filing.may_leave(document)
+
+    @Slot()
+    def _keep_safe(self) -> None:
+        document = self.work.document
+        self.setWindowModified(document.is_unsaved)
+        self.study.cases.follow(self.study.cases.current, document.project)
+        try:
+            self.filing.copy.follow(document)
+        except InputError as error:
+            self.alarm.setText(f"Autosave failed ({str(error).rpartition(': ')[2]}). Save elsewhere.")
+        else:
+            self.alarm.clear()
 
     def _add_menus(self) -> None:
-        titles = ("&File", "&Edit", "&View", "&Start", "Sa&mpling", "&Help")
-        menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in titles}
+        menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in MENUS}
         for action in ACTIONS:
+            if action.starts_group:
+                menus[action.menu].addSeparator()
             command = self.commands[action.name] = menus[action.menu].addAction(action.name)
             command.setShortcuts([QKeySequence(key) for key in action.keys])
             command.triggered.connect(partial(self._run, action))
@@ -166,17 +217,22 @@ class Window(QMainWindow):
         column = QVBoxLayout(page)
         column.setAlignment(Qt.AlignmentFlag.AlignCenter)
         column.addWidget(QLabel("Draw the part of a boundary that you are sure of. curvecast samples the rest."))
-        for name in ("Open image…", "Open the demo"):
+        for name in WELCOME:
             button = QPushButton(name)
-            button.clicked.connect(self.commands[name].trigger)
+            button.clicked.connect(self.commands[name].trigger, Qt.ConnectionType.QueuedConnection)
             column.addWidget(button)
         return page
 
     def _run(self, action: Action, *_: object) -> None:
         action.run(self)
 
+    @Slot(str)
+    def _trigger(self, name: str) -> None:
+        self.commands[name].trigger()
+
     def _choose_evidence(self, evidence: Evidence, *_: object) -> None:
         self.work.document.set_evidence(evidence)
+        self._enable_commands()
 
     def _choose_tool(self, tool: Tool, *_: object) -> None:
         self.work.drawing.choose(tool)
@@ -184,14 +240,22 @@ class Window(QMainWindow):
 
     @Slot(str)
     def _choose_kind(self, kind: str) -> None:
-        self.commands[next(tool.name for tool in TOOLS if tool.kind == kind)].trigger()
+        self._trigger(next(tool.name for tool in TOOLS if tool.kind == kind))
 
     @Slot()
     def _enable_commands(self) -> None:
-        has = {"nothing": True, "image": self._work is not None, "result": self.sampler.snapshot.result is not None}
+        document = self._work.document if self._work else None
+        has = {
+            "nothing": True,
+            "image": bool(document),
+            "result": bool(document and document.segments),
+            "section": bool(document and document.image.ndim == 2),
+            "cube": bool(document and document.image.ndim == 3 and document.image.survey),
+            "seismic": bool(document and (document.image.ndim == 2 or document.image.survey)),
+        }
         for action in ACTIONS:
             self.commands[action.name].setEnabled(has[action.needs])
-        if self._work:
-            self.commands[EVIDENCE_NAMES[self._work.document.settings.evidence]].setChecked(True)
+        if document:
+            self.commands[EVIDENCE_NAMES[document.settings.evidence]].setChecked(True)
         for group in (self._tools, self._evidence):
             group.setEnabled(has["image"])

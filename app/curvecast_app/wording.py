@@ -4,8 +4,32 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from curvecast.image import to_world
+from curvecast.units import is_seismic, units_of
+
 if TYPE_CHECKING:
-    from curvecast import Result
+    from curvecast import Gravity, Image, Result
+    from curvecast.slicing import Slicing
+
+
+def position_words(image: Image, indices: np.ndarray, gravity: Gravity | None) -> str:
+    point, units = image.to_physical(indices), units_of(image, gravity)
+    if not is_seismic(image, gravity):
+        return f"{', '.join(f'{value:.1f}' for value in point)} {units.z}".strip()
+    words, world = f"{point[0]:,.0f} {units.across}, {point[-1]:,.0f} {units.z}".strip(), to_world(image, point)
+    return words if world is None else f"{words} · E {world[0]:.0f}, N {world[1]:.0f}"
+
+
+def slice_words(image: Image, slicing: Slicing, index: int) -> str:
+    """Slices count from 1, but those of a seismic cube have their own numbers."""
+    survey, across = image.survey, slicing.across
+    if survey and across == 0:
+        return f"{slicing.name} {image.origin[2] + index * image.spacing[2]:g}"
+    if survey and survey.lines is not None and across:
+        return f"{slicing.name} {survey.lines.take(index, across - 1)[0, across - 1]}"
+    return f"{slicing.name} {index + 1}"
 
 
 def side_words(result: Result, point: tuple[float, ...]) -> str:

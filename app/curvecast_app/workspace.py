@@ -12,6 +12,7 @@ from curvecast_app.live import LiveSampler
 from curvecast_app.panel import Panel
 from curvecast_app.viewing import Viewing
 from curvecast_app.views.board import Board
+from curvecast_app.wording import position_words
 
 if TYPE_CHECKING:
     from curvecast.summaries.result import Place
@@ -27,6 +28,8 @@ class Workspace(QWidget):
         super().__init__()
         self.document, self._sampler = document, sampler
         self.viewing, self.drawing = Viewing(document.image), Drawing(document)
+        # Connected first, so that the views draw what the document has kept.
+        sampler.updated.connect(self._keep)
         self._resample()
         self.board = Board(self.viewing, self.drawing, sampler)
         self.panel = Panel(self.viewing, self.drawing, sampler)
@@ -36,12 +39,19 @@ class Workspace(QWidget):
         row.addWidget(self.board, 1)
         row.addWidget(self.panel)
         document.changed.connect(self._resample)
+        document.edited.connect(self.viewing.changed)
         self.viewing.changed.connect(self._follow_slice)
         self.panel.chosen.connect(self.board.go_to)
         self.panel.advised.connect(self._follow_advice)
         for view in self.board.views:
             view.mouse.hovered.connect(self._describe)
         self.board.frame_marks()
+
+    def take_view(self, other: "Workspace") -> None:
+        self.board.take_view(other.board)
+        self.panel.level.setValue(other.panel.level.value())
+        for name, box in self.panel.overlays.items():
+            box.setChecked(other.panel.overlays[name].isChecked())
 
     def undo(self) -> None:
         if not self.drawing.take_back():
@@ -50,7 +60,17 @@ class Workspace(QWidget):
     @Slot()
     def _resample(self) -> None:
         document = self.document
+        # A stored result stays as it is. The run is then only for the advice and the curves.
+        self._is_stored = document.structure.is_finished
         self._sampler.restart(document.image, document.marks, document.settings, document.aids)
+
+    @Slot()
+    def _keep(self) -> None:
+        result, document = self._sampler.snapshot.result, self.document
+        if result and result.image is document.image and not document.structure.is_approved:
+            self._is_stored &= not result.whole
+            if not self._is_stored:
+                document.keep(result)
 
     @Slot(object)
     def _follow_advice(self, place: "Place") -> None:
@@ -67,12 +87,11 @@ class Workspace(QWidget):
 
     @Slot(object)
     def _describe(self, indices: np.ndarray) -> None:
-        image, result, voxel = self.document.image, self._sampler.snapshot.result, np.rint(indices).astype(int)
+        image, segment, voxel = self.document.image, self.document.segment, np.rint(indices).astype(int)
         if (voxel < 0).any() or (voxel >= image.values.shape).any():
             self.pointed.emit("")
             return
-        position = ", ".join(f"{value:.1f}" for value in image.to_physical(indices)) + " mm" * (image.ndim == 3)
-        parts = [f"value {image.values[tuple(voxel)]:.5g}", position]
-        if result is not None:
-            parts.insert(0, f"inside in {result.share_at(voxel):.0%} of samples")
+        parts = [f"value {image.values[tuple(voxel)]:.5g}", position_words(image, indices, self.document.aids.gravity)]
+        if segment:
+            parts.insert(0, f"inside in {segment.share_at(voxel):.0%} of samples")
         self.pointed.emit(" · ".join(parts))

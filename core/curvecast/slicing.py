@@ -51,17 +51,22 @@ def slicings_of(image: Image) -> list[Slicing]:
     return sorted(_whole(image, slicings), key=lambda each: image.array_spacing[each.across] <= thick)
 
 
-def grey_range(image: Image) -> tuple[float, float]:
-    """The values to show as black and white at first. Seismic amplitudes have 0 as middle grey."""
+def grey_range(image: Image, percent: float | None = None) -> tuple[float, float]:
+    """The values to show as black and white at first. Seismic amplitudes have 0 as middle grey.
+
+    `percent` of the values lie within the range.
+    """
     stride = max(1, round((image.values.size / 300_000) ** (1 / image.ndim)))
     values = image.values[(slice(None, None, stride),) * image.ndim].astype(float)
     values = values[np.isfinite(values)]
     if image.survey and values.any():
         peak = np.abs(values).max()
         if abs((values / peak).mean()) < 0.25 * (values / peak).std():
-            clip = float(np.percentile(np.abs(values[values != 0]), 99))
+            clip = float(np.percentile(np.abs(values[values != 0]), percent or 99))
             return -clip, clip
-    for percentiles in ((0.5, 99.9), (0, 100)) if values.size else ():
+    for percentiles in (
+        ((50 - percent / 2, 50 + percent / 2) if percent else (0.5, 99.9), (0, 100)) if values.size else ()
+    ):
         low, high = np.percentile(values, percentiles)
         if low < high:
             return float(low), float(high)

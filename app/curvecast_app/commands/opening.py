@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 from typer import Argument, Option
 
 import curvecast
-from curvecast.errors import InputError
+from curvecast.errors import InputError, UnclearError
 from curvecast.files.access import naming
 from curvecast_app.commands.console import has_display
 from curvecast_app.commands.options import (
-    IMAGE_HELP,
     Crossline,
     Domain,
     GuideFile,
@@ -24,16 +23,20 @@ from curvecast_app.commands.options import (
     Segy,
     Series,
     Volume,
-    open_source,
+    asking,
     read_aids,
+    source_of,
 )
 
 if TYPE_CHECKING:
-    pass
+    from collections.abc import Callable
+
+    from curvecast import Project
+    from curvecast_app.window import Window
 
 
 def open_window(
-    file: Annotated[Path | None, Argument(help=IMAGE_HELP)] = None,
+    file: Annotated[Path | None, Argument(help="An image, a DICOM folder, a project or a CSV of cases.")] = None,
     marks: Annotated[Path | None, Option(help="Marks to start from.")] = None,
     model: ModelFile = None,
     guide: GuideFile = None,
@@ -47,16 +50,49 @@ def open_window(
     crossline: Crossline = None,
 ) -> None:
     """Open the window. The word `open` may be left out."""
-    if not file and (extra := marks or model or guide or probability):
+    from curvecast.files.projects import SUFFIX, LostImageError
+    from curvecast.prior.placing import place
+
+    suffix, extra = file.suffix.lower() if file else "", marks or model or guide or probability
+    if extra and (not file or suffix in (SUFFIX, ".csv")):
         raise InputError(f"{extra}: name an image for it to go with")
-    source, image = open_source(file, series, volume, domain, segy, inline, crossline) if file else (None, None)
-    start = curvecast.read_marks(marks) if marks else []
-    aids = read_aids(image, model, guide, label, probability) if image else None
+    if not file:
+        _launch()
+    elif suffix == ".csv":
+        from curvecast.files.case_lists import read_case_list
+
+        read_case_list(file)
+        _launch(then=lambda window: window.study.open(file))
+    elif suffix == SUFFIX:
+        try:
+            _launch(curvecast.read_project(file), file.name, file)
+        except LostImageError:
+            _launch(then=lambda window: window.open(lambda: window.opening.project(file)))
+    else:
+        source = source_of(file, series, volume, domain, segy, inline, crossline)
+        with asking("--segy {}="):
+            try:
+                image = source.read()
+            except UnclearError:
+                if extra or not has_display():
+                    raise
+                _launch(then=lambda window: window.open(lambda: window.opening.source(source)))
+        start = tuple(curvecast.read_marks(marks)) if marks else ()
+        structure = curvecast.Structure(marks=start, aids=read_aids(image, model, guide, label, probability))
+        with naming(marks or file):
+            place(image, start)
+        _launch(curvecast.Project(image, (structure,), source), file.name)
+
+
+def _launch(
+    project: Project | None = None,
+    name: str = "",
+    path: Path | None = None,
+    then: Callable[[Window], None] | None = None,
+) -> NoReturn:
     if not has_display():
         raise InputError("there is no display for the window; `curvecast sample` works without one")
     from curvecast_app.document import Document
     from curvecast_app.launch import launch
 
-    with naming(marks or ""):
-        document = Document(image, file.name, start, source=source, aids=aids) if image and file else None
-    raise typer.Exit(launch(document))
+    raise typer.Exit(launch(Document(project, name, path) if project else None, then))

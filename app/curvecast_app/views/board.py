@@ -5,12 +5,17 @@ import qtawesome
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
 
+from curvecast.prior.placing import Plane
 from curvecast.slicing import slicings_of
+from curvecast.units import is_seismic
 from curvecast_app.drawing import Drawing
 from curvecast_app.live import LiveSampler
 from curvecast_app.viewing import Viewing
 from curvecast_app.views.canvas import Canvas
+from curvecast_app.views.gravity_plot import GravityPlot
 from curvecast_app.views.mouse import Mouse
+from curvecast_app.views.section_bar import SectionBar
+from curvecast_app.wording import slice_words
 
 
 class SliceView(QWidget):
@@ -40,7 +45,9 @@ class SliceView(QWidget):
         slicing = canvas.frame.slicing
         self._count = 1 if slicing.across is None else canvas.document.image.values.shape[slicing.across]
         bar.setVisible(self._count > 1)
-        self.label.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{slicing.name} {self._count}/{self._count} "))
+        self.label.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance(f"{slicing.name} {self._count}/{self._count} ✓ ")
+        )
         self.slider.setRange(0, self._count - 1)
         self.slider.setPageStep(1)
         self._show_slice()
@@ -58,7 +65,10 @@ class SliceView(QWidget):
     @Slot()
     def _show_slice(self) -> None:
         self.slider.setValue(self.canvas.index)
-        self.label.setText(f"{self.canvas.frame.slicing.name} {self.canvas.index + 1}/{self._count}")
+        document, slicing, index = self.canvas.document, self.canvas.frame.slicing, self.canvas.index
+        is_approved = slicing.across is not None and document.is_approved(Plane(slicing.across, index))
+        count = f"/{self._count}" * (not document.image.survey)
+        self.label.setText(slice_words(document.image, slicing, index) + count + " ✓" * is_approved)
 
 
 class Board(QWidget):
@@ -67,9 +77,17 @@ class Board(QWidget):
         self._viewing, self._document = viewing, drawing.document
         slicings = slicings_of(drawing.document.image)
         self.views = [SliceView(Canvas(slicing, viewing, drawing, sampler)) for slicing in slicings]
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid, column, self.section_bar = QGridLayout(), QVBoxLayout(self), SectionBar(viewing)
         self._grid.setSpacing(3)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        if self._document.image.ndim == 2:
+            self.gravity = GravityPlot(self.views[0].canvas, sampler, self)
+            column.addWidget(self.gravity)
+        column.addLayout(self._grid, 1)
+        column.addWidget(self.section_bar)
+        self._document.changed.connect(self._show_bar)
+        self._show_bar()
         for view in self.views:
             view.enlarged.connect(self.enlarge)
         self.enlarge(self.views[0])
@@ -80,6 +98,8 @@ class Board(QWidget):
         for view in self.views:
             self._grid.removeWidget(view)
             view.button.setVisible(view is not large)
+            view.canvas.is_large = view is large
+            view.canvas.redraw()
         self._grid.addWidget(large, 0, 0, 2, 1)
         self._grid.setColumnStretch(0, 2)
         for row, view in enumerate(view for view in self.views if view is not large):
@@ -87,10 +107,32 @@ class Board(QWidget):
             self._grid.setColumnStretch(1, 1)
             self._grid.setRowStretch(row, 1)
 
+    @property
+    def pointed(self) -> SliceView:
+        """The view under the pointer, or else the large one."""
+        return next((view for view in self.views if view.underMouse()), self.large)
+
+    def take_view(self, other: "Board") -> None:
+        """Look at this image as another case was looked at: in the same view and, with no marks to go to, place."""
+        names = [view.canvas.frame.slicing.name for view in self.views]
+        if (name := other.large.canvas.frame.slicing.name) in names:
+            self.enlarge(self.views[names.index(name)])
+        if not self._document.structure.has_input and [view.canvas.frame.slicing for view in self.views] == [
+            view.canvas.frame.slicing for view in other.views
+        ]:
+            shift = (np.subtract(self._document.image.values.shape, other._document.image.values.shape)) / 2
+            self._viewing.go_to(other._viewing.voxel + shift)
+            for view, old in zip(self.views, other.views, strict=True):
+                view.canvas.fit(old.canvas.box.viewRect().translated(*view.canvas.frame.project(shift)))
+
+    @Slot()
+    def _show_bar(self) -> None:
+        self.section_bar.setVisible(is_seismic(self._document.image, self._document.aids.gravity))
+
     def enlarge_pointed(self) -> None:
         """The view under the pointer, or the next one if that is large already."""
-        pointed = [view for view in self.views if view.underMouse() and view is not self.large]
-        self.enlarge(pointed[0] if pointed else self.views[(self.views.index(self.large) + 1) % len(self.views)])
+        following = self.views[(self.views.index(self.large) + 1) % len(self.views)]
+        self.enlarge(following if self.pointed is self.large else self.pointed)
 
     def reset(self) -> None:
         self._viewing.set_greys(*self._viewing.first_greys)
@@ -106,7 +148,7 @@ class Board(QWidget):
         """Zoom to the marks and any imported mask, with room round them."""
         marks = [each.indices for each in self._document.located if each.mark.kind != "empty"]
         if given := self._document.aids.guide or self._document.aids.probability:
-            held = np.argwhere(given.values > 0.5)[::97]
+            held = np.argwhere(given.values > 0.5)[::7]
             marks.append(self._document.image.to_indices(given.to_physical(held)))
         if not marks:
             return
@@ -114,7 +156,7 @@ class Board(QWidget):
         middle = (points.min(0) + points.max(0)) / 2
         # Off the middle, where the traces usually are, there is something left to judge.
         self._viewing.go_to(middle + np.ptp(points, axis=0) / 4 if len(self.views) > 1 else middle)
-        if len(self.views) > 1:
+        if len(self.views) > 1 and not image.survey:
             half = max(0.85 * (np.ptp(points, axis=0) * image.array_spacing).max(), 30 * min(image.spacing))
             for view in self.views:
                 reach = half / image.array_spacing

@@ -1,5 +1,7 @@
 """One slice of the image with all that is drawn on it."""
 
+from functools import cache
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Slot
@@ -7,9 +9,11 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from curvecast.errors import MarkError
 from curvecast.slicing import Slicing
+from curvecast.units import is_seismic, units_of
 from curvecast_app.drawing import Drawing
 from curvecast_app.live import LiveSampler
 from curvecast_app.viewing import Viewing
+from curvecast_app.views.axes import Axis
 from curvecast_app.views.frame import Frame, set_lines
 from curvecast_app.views.marks_layer import MarksLayer
 from curvecast_app.views.posterior_layer import PosteriorLayer
@@ -29,8 +33,15 @@ class Canvas(pg.GraphicsView):
         self.box = pg.ViewBox(lockAspect=True, enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.invertX(slicing.mirrored)
         self.box.invertY(not slicing.upside_down)
-        self.setCentralItem(self.box)
         self.frame = Frame(self.document.image, slicing, self.box)
+        self.axes, layout = [Axis(side, self.frame) for side in ("left", "bottom")], pg.GraphicsLayout()
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for item, row, column in ((self.axes[0], 0, 0), (self.box, 0, 1), (self.axes[1], 1, 1)):
+            layout.addItem(item, row, column)
+        self.setCentralItem(layout)
+        self.is_large = False
+        self._scale: tuple[object, ...] = ()
         self.picture = pg.ImageItem(axisOrder="row-major")
         self.frame.add(self.picture, 0)
         self.crosshair = self.frame.add_curve("#ffffff50", 1, 1)
@@ -49,8 +60,8 @@ class Canvas(pg.GraphicsView):
 
     @property
     def pixel(self) -> float:
-        """The physical length of a screen pixel."""
-        return float(self.box.viewPixelSize()[0])
+        """The physical length of a screen pixel, along the axis on which that is least."""
+        return float(min(self.box.viewPixelSize()))
 
     @property
     def whole(self) -> QRectF:
@@ -81,12 +92,9 @@ class Canvas(pg.GraphicsView):
         frame, viewing, snapshot = self.frame, self.viewing, self._sampler.snapshot
         if frame.image is not getattr(snapshot.result, "image", frame.image):
             return  # Another image has been opened, and this view is about to go.
-        if self._pictured != (self.index, viewing.greys):
-            self._pictured = self.index, viewing.greys
-            plane = frame.slicing.cut(frame.image.values, self.index).astype(np.float32)
-            self.picture.setImage(plane, levels=viewing.greys, autoLevels=False)
-            self.picture.setRect(self.whole)
-        self.posterior.draw(snapshot, viewing)
+        self._draw_axes()
+        self._draw_picture()
+        self.posterior.draw(self.document, snapshot, viewing)
         faulty = snapshot.error.marks if isinstance(snapshot.error, MarkError) else ()
         self.marks.draw(self.document.located if viewing.shows("marks") else (), self.index, faulty)
         self._draw_crosshair()
@@ -99,6 +107,35 @@ class Canvas(pg.GraphicsView):
                 area = self.viewport().rect().adjusted(6, 3, -6, -3).translated(shadow, shadow)
                 for letter, edge in zip(self.frame.slicing.letters, EDGES_OF_LETTERS, strict=False):
                     painter.drawText(area, edge, letter)
+
+    def _draw_picture(self) -> None:
+        frame, viewing = self.frame, self.viewing
+        # A level slice of a cube that is not in memory takes the whole file to read.
+        is_wanted = self.is_large or frame.slicing.across != 0 or isinstance(frame.image.values, np.ndarray)
+        self.picture.setVisible(is_wanted)
+        if is_wanted and self._pictured[:1] != (self.index,):
+            self.picture.setImage(
+                frame.slicing.cut(frame.image.values, self.index).astype(np.float32),
+                autoLevels=False,
+                levels=viewing.greys,
+            )
+            self.picture.setRect(self.whole)
+        if is_wanted and self._pictured != (self.index, viewing.greys, viewing.colours):
+            self._pictured, (stops, is_reversed) = (self.index, viewing.greys, viewing.colours), viewing.colours
+            self.picture.setLevels(viewing.greys)
+            self.picture.setLookupTable(_colour_table(stops[:: (-1) ** is_reversed]))
+
+    def _draw_axes(self) -> None:
+        image, gravity = self.document.image, self.document.aids.gravity
+        units = units_of(image, gravity) if is_seismic(image, gravity) else None
+        stretch = self.viewing.exaggeration if units and self.frame.slicing.down == 0 else 1
+        if self._scale != (units, stretch):
+            self._scale = units, stretch
+            for axis in self.axes:
+                axis.show_units(units)
+            across = self.box.viewRange()[0]
+            self.box.setAspectLocked(True, 1 / stretch)
+            self.box.setXRange(*across, padding=0)
 
     def _draw_crosshair(self) -> None:
         centre, whole = self.frame.project(self.viewing.voxel), self.whole
@@ -122,3 +159,8 @@ class Canvas(pg.GraphicsView):
         seen, point = self.box.viewRect(), QPointF(*self.frame.project(self.viewing.voxel))
         if not seen.contains(point):
             self.box.translateBy(point - seen.center())
+
+
+@cache
+def _colour_table(stops: tuple[str, ...]) -> np.ndarray:
+    return pg.ColorMap(None, stops).getLookupTable(nPts=256, alpha=False)

@@ -1,11 +1,17 @@
 """The posterior on one slice: histogram image, bounds, likely samples and doubt."""
 
+from collections.abc import Callable
+from itertools import zip_longest
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 from scipy.special import expit
 
+from curvecast import Segment
+from curvecast.grid import Box
 from curvecast.summaries.contours import contour_lines
+from curvecast_app.document import Document
 from curvecast_app.live import Snapshot
 from curvecast_app.viewing import Viewing
 from curvecast_app.views.frame import Frame, set_lines
@@ -25,37 +31,55 @@ class PosteriorLayer:
         self.median = frame.add_curve(palette.MEDIAN, 1.8, 4)
         self.mode = frame.add_curve(palette.MODE, 2.2, 5)
         self.rings = frame.add_curve(palette.DOUBT, 2, 5)
+        self.others: list[pg.PlotCurveItem] = []
         self.numbers: list[pg.TextItem] = []
 
-    def draw(self, snapshot: Snapshot, viewing: Viewing) -> None:
+    def draw(self, document: Document, snapshot: Snapshot, viewing: Viewing) -> None:
+        """The histogram image and the bounds are the document's. The rest comes from the run."""
+        snapshot = Snapshot(snapshot.run) if document.structure.is_approved else snapshot
+        frame, segment, result, outer = self.frame, document.segment, snapshot.result, viewing.outer_level
+
+        def contours(
+            box: Box, values: np.ndarray, *levels: float, shape: Callable[[np.ndarray], np.ndarray] = np.asarray
+        ) -> list[np.ndarray]:
+            if (plane := self._cut(box, values, viewing)) is None:
+                return []
+            lines = [line for level in levels for line in contour_lines(shape(plane), level)]
+            return [line * frame.steps + frame.project(np.array([part.start for part in box])) for line in lines]
+
         self._draw_places(snapshot, viewing)
-        frame, result, across = self.frame, snapshot.result, self.frame.slicing.across
-        if result is None or not (
-            across is None or result.box[across].start <= viewing.voxel[across] < result.box[across].stop
-        ):
-            self.tint.hide()
-            for curve in (self.likely, self.bounds, self.median, self.mode):
-                set_lines(curve, [])
-            return
-        first, stop = np.array([(part.start, part.stop) for part in result.box]).T
-        index = frame.slice_at(viewing.voxel - first)
-        plane = frame.slicing.cut(result.in_box(result.histogram), index)
-        self.tint.setImage(_tint(plane, viewing), levels=None, autoLevels=False)
-        self.tint.setRect(frame.rectangle(first, stop))
-        self.tint.show()
+        self._draw_tint(segment, viewing)
+        for curve, name, levels in ((self.median, "median", [0.5]), (self.bounds, "bounds", [outer, 1 - outer])):
+            set_lines(
+                curve, contours(segment.box, segment.histogram, *levels) if segment and viewing.shows(name) else []
+            )
+        others = [each for each in document.segments if each is not segment and viewing.shows("median")]
+        while len(self.others) < len(others):
+            self.others.append(frame.add_curve("white", 1.8, 2))
+        for curve, other in zip_longest(self.others, others):
+            set_lines(curve, contours(other.box, other.histogram, 0.5) if other else [])
+            if other:
+                curve.setPen(pg.mkPen(other.colour, width=1.8))
 
-        def contours(values: np.ndarray, *levels: float) -> list[np.ndarray]:
-            lines = [line for level in levels for line in contour_lines(values, level)]
-            return [line * frame.steps + frame.project(first) for line in lines]
+        masks, mode = snapshot.likely if viewing.shows("likely") else (), viewing.mode
+        set_lines(self.likely, [line for mask in masks if result for line in contours(result.box, mask, 0.5)])
+        if result and mode is not None and snapshot.modes and not viewing.is_bare:
+            set_lines(self.mode, contours(result.box, mode, 0.5, shape=lambda level: expit(-level / frame.steps.max())))
+        else:
+            set_lines(self.mode, [])
 
-        outer, masks = viewing.outer_level, snapshot.likely if viewing.shows("likely") else ()
-        set_lines(self.median, contours(plane, 0.5) if viewing.shows("median") else [])
-        set_lines(self.bounds, contours(plane, outer, 1 - outer) if viewing.shows("bounds") else [])
-        mode = viewing.mode if snapshot.modes and not viewing.is_bare else None
-        set_lines(
-            self.mode, [] if mode is None else contours(expit(-frame.slicing.cut(mode, index) / frame.steps.max()), 0.5)
-        )
-        set_lines(self.likely, [line for mask in masks for line in contours(frame.slicing.cut(mask, index), 0.5)])
+    def _cut(self, box: Box, values: np.ndarray, viewing: Viewing) -> np.ndarray | None:
+        """This slice of an array within a box, if it passes through that."""
+        across = self.frame.slicing.across
+        index = 0 if across is None else int(viewing.voxel[across]) - box[across].start
+        return self.frame.slicing.cut(values, index) if across is None or 0 <= index < values.shape[across] else None
+
+    def _draw_tint(self, segment: Segment | None, viewing: Viewing) -> None:
+        plane = self._cut(segment.box, segment.histogram, viewing) if segment else None
+        self.tint.setVisible(plane is not None)
+        if segment and plane is not None:
+            self.tint.setImage(_tint(plane, viewing), levels=None, autoLevels=False)
+            self.tint.setRect(self.frame.rectangle(*np.array([(part.start, part.stop) for part in segment.box]).T))
 
     def _draw_places(self, snapshot: Snapshot, viewing: Viewing) -> None:
         frame, result, rings = self.frame, snapshot.result, []
@@ -68,7 +92,10 @@ class PosteriorLayer:
             if np.abs(offset).sum() > 0.7 * radius:
                 continue
             turn = np.linspace(0, 2 * np.pi, 41)
-            rings.append(frame.project(indices) + radius * np.c_[np.cos(turn), np.sin(turn)])
+            stretch = viewing.exaggeration if frame.slicing.down == 0 else 1
+            ring = frame.project(indices) + radius * np.c_[np.cos(turn), np.sin(turn) / stretch]
+            # A well comes down from the surface.
+            rings.append(frame.project(indices) * [(1, 0), (1, 1)] if result.response else ring)
             while rank >= len(self.numbers):
                 label = pg.TextItem(str(len(self.numbers) + 1), "black", anchor=(0.5, 0.5), fill=palette.DOUBT)
                 frame.add(label, 6)
@@ -76,7 +103,9 @@ class PosteriorLayer:
                 self.numbers.append(label)
             # The number stands on the side away from the body, where it hides no boundary.
             middle = frame.project(np.array([(part.start + part.stop) / 2 for part in result.box]))
-            self.numbers[rank].setPos(*rings[-1][np.linalg.norm(rings[-1] - middle, axis=1).argmax()])
+            self.numbers[rank].setPos(
+                *rings[-1][0 if result.response else np.linalg.norm(rings[-1] - middle, axis=1).argmax()]
+            )
             self.numbers[rank].show()
         set_lines(self.rings, rings)
 

@@ -5,19 +5,26 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from curvecast.segment import Size
+    from curvecast.settings import Settings
     from curvecast.stations import Stations
     from curvecast.summaries.profile import Profile
     from curvecast.summaries.result import Result
+    from curvecast.units import Units
 
 DISAGREEMENT = "They found different boundaries, so the bounds are not reliable. Add a mark where they differ."
 
 
 def size_words(result: Result) -> tuple[str, str]:
     """The median size with its unit, and its interval."""
-    low, middle, high = (size * result.units.size_factor for size in result.size)
+    return sizes_words(result.size, result.units, result.settings)
+
+
+def sizes_words(sizes: Size, units: Units, settings: Settings) -> tuple[str, str]:
+    low, middle, high = (size * units.size_factor for size in sizes)
     digits = 0 if middle >= 100 else 1 if middle >= 10 else 2 if middle >= 1 else 3
     interval = f"10 to 90%: {low:,.{digits}f} to {high:,.{digits}f}"
-    return f"{middle:,.{digits}f} {result.units.size}", interval * (result.settings.sampler != "descent")
+    return f"{middle:,.{digits}f} {units.size}", interval * (settings.sampler != "descent")
 
 
 def status_words(result: Result) -> str:

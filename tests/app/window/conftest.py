@@ -1,9 +1,17 @@
 import pytest
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox
 
 from curvecast_app.launch import apply_theme
 from curvecast_app.window import Window
 from user import User
+
+
+@pytest.fixture(autouse=True)
+def recovery(tmp_path_factory, monkeypatch):
+    """The folder for autosaves, in place of the user's."""
+    home = tmp_path_factory.mktemp("state")
+    monkeypatch.setattr("platformdirs.user_state_path", lambda name: home / name)
+    return home / "curvecast" / "recovery"
 
 
 @pytest.fixture
@@ -22,21 +30,44 @@ def open_window(qtbot, qapp):
     yield open_window
     for window in windows:
         window.sampler.stop()
+        window.filing.copy.release()
         window.hide()
         window.deleteLater()
 
 
 @pytest.fixture
 def dialogs(monkeypatch):
-    """Sets the path that file dialogs give and the answer to questions. Returns the list of the questions asked."""
+    """Sets the path that file dialogs give and the answer to questions. Returns the list of the questions asked.
 
-    def dialogs(path, answer=QMessageBox.StandardButton.Ok):
-        asked = []
+    The answer is a standard button or the start of a button's text. Other dialogs are accepted once for each of
+    `fills`, which is values to type in or a function of the dialog; with none left, as they come.
+    """
+
+    def dialogs(path, answer=QMessageBox.StandardButton.Ok, fills=()):
+        asked, fills = [], list(fills)
+
+        def answer_box(box):
+            asked.append(box.text())
+            if isinstance(answer, str):
+                next(button for button in box.buttons() if button.text().startswith(answer)).click()
+            return answer
+
+        def fill_in(dialog):
+            while True:
+                fill = fills.pop(0) if fills else {}
+                for name, text in fill(dialog) or () if callable(fill) else fill.items():
+                    dialog.type_in(name, text)
+                dialog.accept()
+                asked.extend([] if dialog.result() else [dialog.problem.text()])
+                if dialog.result() or not fills:
+                    return dialog.result()
+
+        monkeypatch.setattr(QDialog, "exec", fill_in)
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
         for name in ("getOpenFileName", "getSaveFileName"):
             monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
         monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (sorted(map(str, path.iterdir())), ""))
-        monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or answer)
+        monkeypatch.setattr(QMessageBox, "exec", answer_box)
         return asked
 
     return dialogs

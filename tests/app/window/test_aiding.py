@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QProgressDialog
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QProgressDialog
 
 from curvecast import read_model
 from curvecast.files.cases import write_case
@@ -18,7 +18,7 @@ LEARN = "Learn a model from finished cases…"
 
 @pytest.fixture
 def user(open_window):
-    return open_window(Document(IMAGE, "case"))
+    return open_window(Document.of(IMAGE, "case"))
 
 
 def test_a_chosen_label_starts_the_sampling_and_undo_takes_it_away(user, dialogs, tmp_path, monkeypatch):
@@ -39,7 +39,7 @@ def test_an_image_is_refused_as_a_probability_map(user, dialogs, tmp_path):
 
 
 def test_a_kept_case_teaches_a_model_that_follows_to_the_next_image(open_window, dialogs, tmp_path, monkeypatch):
-    user = open_window(Document(IMAGE, "case", central_outlines(IMAGE, TRUTH)))
+    user = open_window(Document.of(IMAGE, "case", central_outlines(IMAGE, TRUTH)))
     user.wait_for()
     dialogs(tmp_path)
     user.window.commands["Keep as a finished case…"].trigger()
@@ -47,8 +47,8 @@ def test_a_kept_case_teaches_a_model_that_follows_to_the_next_image(open_window,
     user.window.commands[LEARN].trigger()
     assert len(read_model(tmp_path / "a.model").exemplars) == 1
     model = user.window.work.document.aids.model
-    dialogs(tmp_path / "demo" / "image.nii.gz")
-    user.window.commands["Open image…"].trigger()
+    dialogs(tmp_path / "case-1" / "image.nii.gz", QMessageBox.StandardButton.Discard)
+    user.window.commands["Open an image or a project…"].trigger()
     assert (user.marks, user.window.work.panel.aids.text()) == ((), "With a model")
     assert user.window.work.document.aids.model is model
 

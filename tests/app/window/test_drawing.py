@@ -15,7 +15,7 @@ CIRCLE = at_height(arc((24, 22), 11), Z)
 
 @pytest.fixture
 def user(open_window):
-    return open_window(Document(lumpy_volume()[0], "case"))
+    return open_window(Document.of(lumpy_volume()[0], "case"))
 
 
 @pytest.mark.parametrize(("digit", "kind"), [("4", "boundary"), ("5", "inside"), ("6", "outside"), ("7", "empty")])
@@ -82,7 +82,7 @@ def test_new_marks_take_the_chosen_tolerance(user):
 
 
 def test_a_picture_has_one_view_and_takes_marks_in_its_own_coordinates(open_window):
-    user = open_window(Document(picture(ellipse((60, 90), (30, 45), (15, 20))), "picture"))
+    user = open_window(Document.of(picture(ellipse((60, 90), (30, 45), (15, 20))), "picture"))
     user.press("4")
     user.click((70.2, 12.4))
     assert len(user.window.work.board.views) == 1

@@ -13,7 +13,7 @@ Answer = QMessageBox.StandardButton
 @pytest.fixture
 def user(open_window):
     image, _, marks = lumpy_volume()
-    return open_window(Document(image, "<b>case</b>", marks))
+    return open_window(Document.of(image, "<b>case</b>", marks))
 
 
 def test_export_writes_what_is_shown_and_the_marks(user, dialogs, tmp_path):
@@ -36,15 +36,15 @@ def test_export_asks_before_it_replaces_anything(user, dialogs, tmp_path):
 def test_closing_offers_to_save_new_marks(user, dialogs, tmp_path, answer, closes):
     user.press("6")
     user.click((2, 2, 0))
-    dialogs(tmp_path / "marks.json", answer)
+    dialogs(tmp_path / "work", answer)
     assert user.window.close() == closes
-    assert (tmp_path / "marks.json").exists() == (answer == Answer.Save)
+    assert (tmp_path / "work.curvecast").exists() == (answer == Answer.Save)
 
 
 def test_the_window_stays_open_if_the_save_fails(user, dialogs, tmp_path):
     user.press("6")
     user.click((2, 2, 0))
-    asked = dialogs(tmp_path / "gone" / "marks.json", Answer.Save)
+    asked = dialogs(tmp_path / "gone" / "work", Answer.Save)
     assert not user.window.close()
     assert "No such file" in asked[-1]
 
@@ -60,5 +60,5 @@ def test_an_image_opens_from_the_welcome_page(open_window, dialogs, tmp_path):
     write_image(lumpy_volume()[0], tmp_path / "t2.nii.gz")
     user = open_window(None)
     dialogs(tmp_path / "t2.nii.gz")
-    user.window.commands["Open image…"].trigger()
-    assert (user.window.windowTitle(), len(user.window.work.board.views)) == ("t2.nii.gz – curvecast", 3)
+    user.window.commands["Open an image or a project…"].trigger()
+    assert (user.window.windowTitle(), len(user.window.work.board.views)) == ("t2.nii.gz[*] – curvecast", 3)

@@ -13,7 +13,7 @@ from shapes import arc, at_height, dice, lumpy_volume
 @pytest.fixture
 def user(open_window):
     image, _, marks = lumpy_volume()
-    return open_window(Document(image, "case", marks))
+    return open_window(Document.of(image, "case", marks))
 
 
 def coloured_pixels(canvas):
@@ -23,7 +23,7 @@ def coloured_pixels(canvas):
 
 def test_three_outlines_drawn_by_hand_settle_on_the_body(open_window):
     image, truth, marks = lumpy_volume()
-    user = open_window(Document(image, "case"))
+    user = open_window(Document.of(image, "case"))
     user.turn_wheel(-1)
     for mark, view in zip(marks, ("Axial", "Coronal", "Sagittal"), strict=True):
         user.outline(np.array(mark.points), view)
@@ -55,10 +55,10 @@ def test_n_goes_to_the_doubt_and_a_click_there_settles_it(user):
     before = user.wait_for()
     user.press("N")
     voxel = user.window.work.viewing.voxel
-    assert 0.05 < before.share_at(voxel) < 0.95
+    assert 0.05 < before.probability()[tuple(voxel)] < 0.95
     user.press("5")
     user.click(before.image.to_physical(voxel))
-    assert user.wait_for().share_at(voxel) == 1
+    assert user.wait_for().probability()[tuple(voxel)] == 1
 
 
 def test_no_sample_of_old_marks_is_shown_after_an_edit(user):
@@ -75,7 +75,7 @@ def test_no_sample_of_old_marks_is_shown_after_an_edit(user):
 
 
 def test_undoing_the_only_mark_clears_the_picture(open_window):
-    user = open_window(Document(lumpy_volume()[0], "case"))
+    user = open_window(Document.of(lumpy_volume()[0], "case"))
     user.outline(at_height(arc((24, 22), 11), 22.5))
     user.wait_for("effective samples")
     user.press("Ctrl+Z")
@@ -95,7 +95,7 @@ def test_a_contradiction_is_named_and_undo_recovers(user):
 def test_the_user_can_draw_while_the_kernels_compile(open_window, monkeypatch):
     compiled = threading.Event()
     monkeypatch.setattr(sampling, "load_kernels", lambda: compiled.wait(60))
-    user = open_window(Document(lumpy_volume()[0], "case"))
+    user = open_window(Document.of(lumpy_volume()[0], "case"))
     user.outline(at_height(arc((24, 22), 11), 22.5))
     status = user.status
     compiled.set()

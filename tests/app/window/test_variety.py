@@ -8,7 +8,7 @@ from curvecast.experiments.scenes import two_circles
 from curvecast.files.images import write_image
 from curvecast.settings import Settings
 from curvecast_app.document import Document
-from curvecast_app.settings_dialog import SettingsDialog
+from curvecast_app.forms import Form
 from shapes import arc, ellipse, mark, picture
 
 LEFT = Qt.MouseButton.LeftButton
@@ -17,7 +17,7 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def user(open_window):
     image = picture(ellipse((60, 60), (30, 30), (14, 14)), noise=1)
-    return open_window(Document(image, "disc", [mark("stroke", arc((30, 30), 14, 0, 220))]))
+    return open_window(Document.of(image, "disc", [mark("stroke", arc((30, 30), 14, 0, 220))]))
 
 
 def finished(user):
@@ -31,7 +31,7 @@ def test_the_expert_looks_at_each_cluster_and_goes_on_with_one(open_window, dial
     scene = two_circles()
     for number, circle in enumerate(scene.aids.exemplars):
         write_image(circle, tmp_path / f"{number}.nrrd")
-    user = open_window(Document(scene.image, "blank", settings=Settings(evidence="none", samples=200)))
+    user = open_window(Document.of(scene.image, "blank", settings=Settings(evidence="none", samples=200)))
     dialogs(tmp_path)
     user.window.commands["Use exemplar shapes…"].trigger()
     assert finished(user).result.posterior.aids.exemplar_weights == [3, 2]
@@ -63,8 +63,8 @@ def test_the_settings_dialog_names_a_bad_value_and_then_changes_the_sampler(user
     problems = []
 
     def fill_in():
-        dialog = user.window.findChild(SettingsDialog)
-        dialog.sampler.setCurrentText("descent")
+        dialog = user.window.findChild(Form)
+        dialog.type_in("sampler", "descent")
         for text in ("0,2", "0.2"):
             dialog.fields["length_weight"].setText(text)
             QTest.keyClick(dialog, Qt.Key.Key_Return)

@@ -10,7 +10,7 @@ Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
 
 @pytest.fixture
 def user(open_window):
-    return open_window(Document(lumpy_volume()[0], "case"))
+    return open_window(Document.of(lumpy_volume()[0], "case"))
 
 
 def test_wheel_and_arrows_step_one_slice_a_notch(user):

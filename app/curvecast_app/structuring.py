@@ -1,0 +1,110 @@
+"""The commands on whole structures: adding, naming, importing and approving them."""
+
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+import curvecast
+from curvecast import Mark, Structure
+from curvecast.prior.placing import Plane
+from curvecast.segment import COLOURS
+from curvecast_app.dialogs import Dialogs
+from curvecast_app.document import Document
+from curvecast_app.forms import Entry, Form
+
+COLOUR_NAMES = dict(zip(("orange", "sky blue", "green", "yellow", "pink", "red", "blue"), COLOURS, strict=True))
+ENTRIES = {
+    "name": Entry("Name"),
+    "label": Entry("Label value", tip="Its value in an exported label image"),
+    "colour": Entry("Colour", tip="A name, or #rrggbb", choices=tuple(COLOUR_NAMES)),
+}
+
+
+class _Look(BaseModel):
+    name: str
+    label: int
+    colour: str
+
+
+class Structuring:
+    """Each method returns what to tell the user, if anything."""
+
+    def __init__(self, dialogs: Dialogs) -> None:
+        self._dialogs = dialogs
+
+    def add(self, document: Document) -> None:
+        fresh = replace(document.project.fresh_structure(), aids=curvecast.Aids(document.aids.model))
+        self._describe(document, "Add a structure", fresh, len(document.project.structures))
+
+    def rename(self, document: Document) -> None:
+        self._describe(document, "Name, label and colour", document.structure, document.active)
+
+    def remove(self, document: Document) -> str | None:
+        project, number, name = document.project, document.active, document.structure.name
+        if not document.may_edit():
+            return None
+        left = project.structures[:number] + project.structures[number + 1 :] or (Structure(),)
+        document.edit("remove the structure", replace(project, structures=left), max(0, number - 1))
+        return f"Removed {name}. Ctrl+Z brings it back"
+
+    def import_segments(self, document: Document) -> str | None:
+        """Each becomes a structure, with the segment as its guide."""
+        if not (path := self._dialogs.file_to_open("Import a segmentation", "All files (*)")):
+            return None
+        with self._dialogs.warning():
+            found = self._dialogs.wait_for(lambda: curvecast.read_segments(path, document.image))
+            names = [f"{each.name} (label {each.label})" for each in found]
+            if not (chosen := self._dialogs.tick("Import which structures?", names) if len(found) > 1 else [0]):
+                return None
+            structures = [each for each in document.project.structures if each.has_input]
+            first = len(structures)
+            for number in chosen:
+                new = Structure.starting_from(found[number], document.image)
+                if new.label in (taken := {each.label for each in structures}):
+                    new = replace(new, label=max(taken | {each.label for each in found}) + 1)
+                structures.append(replace(new, aids=replace(new.aids, model=document.aids.model)))
+            document.edit("import a segmentation", replace(document.project, structures=tuple(structures)), first)
+            return f"Starting from {path.name}. Mark the places where it is wrong"
+        return None
+
+    def approve(self, document: Document) -> str:
+        structure, project, number = document.structure, document.project, document.active
+        if structure.is_approved:
+            document.edit("withdraw approval", project.with_structure(number, replace(structure, is_approved=False)))
+            return f"{structure.name} can be changed again"
+        if not structure.segment or not structure.is_finished:
+            return "There is nothing to approve until the result has settled"
+        document.edit("approve the structure", project.approved(number))
+        return f"{structure.name} is approved, and will not move"
+
+    def approve_slice(self, document: Document, axis: int | None, index: int) -> str | None:
+        """Or withdraw that, which leaves the slice's outlines as ordinary marks."""
+        if axis is None or len(document.image.long_axes) < 3:
+            return self.approve(document)
+        if not document.may_edit():
+            return None
+        plane, marks = Plane(axis, index), list[Mark]()
+        is_section = [each.plane == plane and each.mark.kind in ("outline", "empty") for each in document.located]
+        if document.is_approved(plane):
+            for mark, is_here in zip(document.marks, is_section, strict=True):
+                marks.append(mark.model_copy(update={"approved": None}) if is_here else mark)
+            document.set_marks("withdraw approval", marks)
+            return "The slice can be changed again. Its outline is now an ordinary mark"
+        if not document.segment:
+            return "There is no result to approve yet"
+        marks = [mark for mark, is_here in zip(document.marks, is_section, strict=True) if not is_here]
+        document.set_marks("approve the slice", marks + document.project.approving_marks(document.active, axis, index))
+        return "The slice is approved, and will not move"
+
+    def _describe(self, document: Document, title: str, structure: Structure, number: int) -> None:
+        def make(values: dict[str, str]) -> bool:
+            look = _Look.model_validate(values)
+            colour = COLOUR_NAMES.get(look.colour.lower(), look.colour)
+            # Its result may have come in since the dialog opened.
+            now = document.project.structures[number] if number == document.active else structure
+            changed = replace(now, name=look.name, label=look.label, colour=colour)
+            document.edit(title.lower(), document.project.with_structure(number, changed), number)
+            return True
+
+        colour = next((name for name, each in COLOUR_NAMES.items() if each == structure.colour), structure.colour)
+        Form(self._dialogs.window, title, ENTRIES, make, vars(structure) | {"colour": colour}).ask()

@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from curvecast import blank_section
+from curvecast.experiments.bodies import gravity_of, top_of
+from curvecast.survey import Survey
+from curvecast_app.document import Document
+from shapes import dice
+
+SECTION = blank_section(1000, 9000, 3000, cell=50)
+DEPTH, X = np.ogrid[25:3000:50, 1025:9000:50]
+BODY = np.hypot((X - 5000) / 2200, (DEPTH - 1200) / 500) < 1
+
+
+@pytest.fixture
+def table(tmp_path):
+    stations = gravity_of(SECTION, BODY, 40, 0.1, 0).stations
+    rows = [f"{x:.0f};{gz:.3f};{gz + 9:.3f}".replace(".", ",") for x, gz in zip(stations.x, stations.gz, strict=True)]
+    (tmp_path / "gravity.csv").write_text("\n".join(["Line 7", "Distance (m);Bouguer (mGal);Free air (mGal)", *rows]))
+    return tmp_path / "gravity.csv"
+
+
+def test_a_horizon_and_gravity_give_the_base_with_its_curves_wells_and_tables(open_window, dialogs, table, tmp_path):
+    np.savetxt(tmp_path / "top.txt", top_of(SECTION, BODY)[0].points, header="x_m depth_m", comments="")
+    user = open_window(Document.of(SECTION, "line"))
+    dialogs(tmp_path / "top.txt")
+    user.window.commands["Import a horizon…"].trigger()
+    asked = dialogs(table, fills=[{"contrast": "-0.25", "gz": "2"}, {"contrast": "-250", "contrast_error": "10"}])
+    user.press("Ctrl+G")
+    result, work = user.wait_for(), user.window.work
+    assert "kg/m³" in asked[0] and dice(result.median(), BODY) > 0.88
+    assert "km²" in work.panel.size_label.text() and "gravity fits" in work.panel.fit.text()
+    assert "A well at" in work.panel.places.item(0).text()
+
+    plot, canvas = work.board.gravity, user.canvas()
+    assert np.allclose(plot.calculated.getData()[1], result.profile.calculated)
+    canvas.zoom(2, np.array([3000, 1000]))
+    above = plot.mapFromScene(plot.plots[0].vb.mapViewToScene(QPointF(4000, 0)))
+    assert abs(above.x() - user.pixel_of((4000, 1000)).x()) <= 2
+
+    dialogs(tmp_path)
+    user.press("Ctrl+E")
+    assert "base_p90_m" in (tmp_path / "horizons.csv").read_text() and (tmp_path / "section.png").exists()
+
+
+def test_gravity_on_a_time_section_asks_for_a_velocity(open_window, dialogs, table):
+    user = open_window(Document.of(replace(SECTION, survey=Survey("time")), "line"))
+    asked = dialogs(table, fills=[{"contrast": "-250", "gz": "2"}, {"velocity": "2400"}])
+    user.press("Ctrl+G")
+    assert "velocity" in asked[0] and user.window.work.document.aids.gravity.velocity == 2400
+
+
+def test_clicks_land_on_target_under_vertical_exaggeration(open_window):
+    user = open_window(Document.of(SECTION, "line"))
+    user.window.work.board.section_bar.exaggeration.setValue(1.8)
+    corners = [user.pixel_of(point) for point in ((4000, 1000), (5000, 2000))]
+    assert (corners[1] - corners[0]).y() / (corners[1] - corners[0]).x() == pytest.approx(1.8, rel=0.03)
+    user.press("4")
+    user.click((4200, 1500))
+    assert user.marks[0].points[0] == pytest.approx((4200, 1500), abs=12)
+
+
+def test_polarity_turns_the_colours_round_and_clip_narrows_them(open_window):
+    values = np.random.default_rng(0).normal(size=BODY.shape)
+    user = open_window(Document.of(replace(SECTION, values=values), "line"))
+    bar, picture = user.window.work.board.section_bar, user.canvas().picture
+    bar.colours.setCurrentIndex(1)
+    before = picture.lut.copy()
+    bar.polarity.click()
+    bar.clip.setValue(68.3)
+    assert np.abs(picture.lut.astype(int) - before[::-1]).max() <= 1
+    assert picture.levels == pytest.approx((-1, 1), abs=0.05)

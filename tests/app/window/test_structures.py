@@ -1,0 +1,84 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from curvecast import read_image
+from curvecast.files.images import write_image
+from curvecast_app.document import Document
+from shapes import arc, at_height, dice, lumpy_volume
+
+IMAGE, TRUTH, MARKS = lumpy_volume()
+
+
+@pytest.fixture
+def user(open_window):
+    return open_window(Document.of(IMAGE, "case", MARKS))
+
+
+def medians(user):
+    return [each.on_grid(TRUTH.shape, 0.5) for each in user.window.work.document.segments]
+
+
+def test_an_approved_structure_refuses_marks_and_gives_nothing_to_a_neighbour(user, dialogs):
+    user.wait_for()
+    user.press("Shift+A")
+    (before,) = medians(user)
+    user.press("6")
+    user.click((24, 22, 20))
+    assert (user.marks, "is approved" in user.window.statusBar().currentMessage()) == (tuple(MARKS), True)
+
+    dialogs(None, fills=[{"name": "=Right", "label": "1"}, {"label": "49"}])
+    user.press("Ctrl+N")
+    user.window.work.viewing.go_to_slice(0, 8)
+    user.outline(at_height(arc((36, 22), 8), 20))
+    overlapping = user.wait_for().median()
+    first, second = medians(user)
+    assert (overlapping & before).any() and second.any()
+    assert np.array_equal(first, before) and not (first & second).any()
+    assert [(each.name, each.label) for each in user.window.work.document.segments][1] == ("=Right", 49)
+
+
+def test_an_approved_slice_stays_while_its_neighbours_move(user):
+    user.wait_for()
+    user.window.work.viewing.go_to_slice(0, 11)
+    (before,) = medians(user)
+    user.press("A")
+    marks, point = user.marks, IMAGE.to_physical(np.argwhere(before[12])[0] @ np.eye(3)[1:] + (12, 1, 0))
+    user.press("6")
+    user.click(point)
+    assert user.marks == marks and user.window.work.board.large.label.text().endswith("✓")
+
+    user.window.work.viewing.go_to_slice(0, 12)
+    user.click(point)
+    user.wait_for()
+    (after,) = medians(user)
+    assert np.array_equal(after[11], before[11]) and not np.array_equal(after[12], before[12])
+
+
+def test_undo_returns_to_the_structure_that_was_edited_with_its_result(user, dialogs):
+    user.wait_for()
+    (before,) = medians(user)
+    user.press("6")
+    user.click((2, 2, 20))
+    assert not medians(user)
+    dialogs(None)
+    user.press("Ctrl+N")
+    user.press("Ctrl+Z")
+    user.press("Ctrl+Z")
+    user.wait_for("effective")
+    assert user.marks == tuple(MARKS) and np.array_equal(medians(user)[0], before)
+
+
+def test_imported_labels_become_structures_and_keep_their_values_on_export(open_window, dialogs, tmp_path):
+    labels = (TRUTH * np.where(np.arange(60) < 30, 10, 49)).astype("u1")
+    write_image(replace(IMAGE, values=labels), tmp_path / "automatic.nii.gz")
+    user = open_window(Document.of(IMAGE, "case"))
+    dialogs(tmp_path / "automatic.nii.gz")
+    user.press("Ctrl+I")
+    user.wait_for()
+    dialogs(tmp_path)
+    user.press("Ctrl+E")
+    exported = read_image(tmp_path / "labels.nii.gz").values
+    assert min(dice(exported == value, labels == value) for value in (10, 49)) > 0.85
+    assert (tmp_path / "sizes.csv").read_text().count("mL") == 2

@@ -79,6 +79,7 @@ ACTIONS = (
     Action("View", "Enlarge another view", ("M",), lambda w: w.work.board.enlarge_pointed()),
     Action("View", "Zoom to the marks", ("F",), lambda w: w.work.board.frame_marks()),
     Action("View", "Reset zoom and contrast", ("R",), lambda w: w.work.board.reset()),
+    Action("View", "Radiological or neurological", (), lambda w: w.work.viewing.toggle_neurological()),
     Action("Structure", "Add a structure…", ("Ctrl+N",), lambda w: w.do(w.structuring.add)),
     Action("Structure", "Import a segmentation…", ("Ctrl+I",), lambda w: w.do(w.structuring.import_segments, True)),
     Action("Structure", "Next structure", ("S",), lambda w: w.do(_next_structure)),

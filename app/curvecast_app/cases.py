@@ -44,7 +44,7 @@ class Cases(QDockWidget):
         self.table.header().setStretchLastSection(False)
         for number, mode in enumerate((QHeaderView.ResizeMode.Stretch, *[QHeaderView.ResizeMode.ResizeToContents] * 2)):
             self.table.header().setSectionResizeMode(number, mode)
-        self.setWidget(page := QWidget())
+        self.setWidget(page := QWidget(maximumWidth=270))
         column = QVBoxLayout(page)
         column.setContentsMargins(4, 0, 4, 4)
         for widget in (self.table, self.ranked, self.count):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QLabel,
     QListWidget,
     QListWidgetItem,
     QMessageBox,
@@ -100,6 +101,14 @@ class Dialogs:
         box = QMessageBox(icon, "curvecast", text, choices, self.window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         return box.exec()
+
+    def show_text(self, title: str, html: str) -> None:
+        """Beside the window, which stays usable."""
+        sheet = QDialog(self.window)
+        sheet.setWindowTitle(title)
+        sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        QVBoxLayout(sheet).addWidget(QLabel(html, textFormat=Qt.TextFormat.RichText))
+        sheet.show()
 
     def confirm(self, question: str) -> bool:
         return self.ask(question, Answer.Yes | Answer.Cancel) == Answer.Yes

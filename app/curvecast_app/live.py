@@ -5,8 +5,11 @@ from __future__ import annotations
 import gc
 import logging
 import os
-from contextlib import closing
+from collections import deque
+from collections.abc import Generator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,9 +19,7 @@ from curvecast.errors import InputError
 from curvecast_app.pool import Pool
 
 if TYPE_CHECKING:
-    from curvecast import Image, Mark, Result
-    from curvecast.aids import Aids
-    from curvecast.settings import Settings
+    from curvecast import Image, Result, Structure
     from curvecast.summaries.clusters import Cluster
     from curvecast.summaries.modes import Modes
     from curvecast.summaries.result import Place
@@ -50,6 +51,8 @@ class _OutdatedError(Exception):
 
 class LiveSampler(QObject):
     updated = Signal()
+    other_sampled = Signal(object, object)
+    """Another structure, and the same with its result."""
     _published = Signal(object)
 
     def __init__(self) -> None:
@@ -58,14 +61,19 @@ class LiveSampler(QObject):
         self.is_ready = False
         """Whether the kernels are compiled."""
         self._previous: Result | None = None
+        self._previous_label = 0
         self._conductor, self._chains = Pool(1), Pool(min(4, os.cpu_count() or 1))
         self._published.connect(self._receive)
         self._conductor.submit(self._prepare)
 
-    def restart(self, image: Image, marks: tuple[Mark, ...], settings: Settings, aids: Aids) -> None:
+    def restart(self, image: Image, structure: Structure, others: Sequence[Structure] = ()) -> None:
+        """Once the structure has settled, those of the others that have no result get one."""
         self.rest()
-        if marks or aids.place_a_body:
-            self._conductor.submit(self._run, self.snapshot.run, image, marks, settings, aids)
+        if structure.has_input:
+            self._conductor.submit(self._run, self.snapshot.run, image, structure)
+        for other in others:
+            if not other.is_finished:
+                self._conductor.submit(self._run_other, self.snapshot.run, image, other)
         self.updated.emit()
 
     def rest(self) -> None:
@@ -101,26 +109,40 @@ class LiveSampler(QObject):
         self.is_ready = True
         self._published.emit(self.snapshot)
 
-    def _run(self, run: int, image: Image, marks: tuple[Mark, ...], settings: Settings, aids: Aids) -> None:
-        def check() -> None:
-            if run != self.snapshot.run:
-                raise _OutdatedError
+    def _check(self, run: int) -> None:
+        if run != self.snapshot.run:
+            raise _OutdatedError
 
+    def _stream(
+        self, run: int, image: Image, structure: Structure, previous: Result | None = None
+    ) -> closing[Generator[Result]]:
+        from curvecast.samplers.chains import Workers
+        from curvecast.sampling import stream
+
+        self._check(run)
+        workers = Workers(self._chains.map, partial(self._check, run))
+        return closing(stream(image, structure.marks, structure.settings, structure.aids, workers, previous))
+
+    def _run_other(self, run: int, image: Image, structure: Structure) -> None:
+        # What is wrong with it is shown when it is made the active one.
+        with suppress(_OutdatedError, InputError), self._stream(run, image, structure) as results:
+            self.other_sampled.emit(structure, structure.with_result(deque(results, 1)[0]))
+
+    def _run(self, run: int, image: Image, structure: Structure) -> None:
+        check, places = partial(self._check, run), tuple["Place", ...]()
+        # A warm start from another structure would be a bad one.
+        previous = self._previous if structure.label == self._previous_label else None
         try:
-            from curvecast.samplers.chains import Workers
-            from curvecast.sampling import stream
             from curvecast.summaries.clusters import clusters_of
             from curvecast.summaries.modes import modes_of
 
-            check()
-            workers, places = Workers(self._chains.map, check), tuple["Place", ...]()
-            with closing(stream(image, marks, settings, aids, workers, self._previous)) as results:
+            with self._stream(run, image, structure, previous) as results:
                 for result in results:
                     # Reading these fills their caches here, off the window's thread.
                     _ = result.size, result.mixing, result.profile
                     if result.status != "settling" or (not places and result.samples >= ENOUGH_TO_ADVISE):
                         places = tuple(result.next)
-                    self._previous = result
+                    self._previous, self._previous_label = result, structure.label
                     snapshot = Snapshot(run, result, tuple(result.most_likely_in_box(LIKELY_SAMPLES)), places)
                     self._published.emit(snapshot)
             self._published.emit(snapshot := replace(snapshot, is_done=True))

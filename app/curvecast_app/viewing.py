@@ -39,7 +39,7 @@ class Viewing(QObject):
         """The colour map's stops, and whether it is turned round."""
         self.exaggeration = _filling(image) if image.survey else 1.0
         self.overlays = set(OVERLAYS) - {"likely"}
-        self.is_bare = False
+        self.is_bare = self.is_neurological = False
         self.outer_level = 0.1
         self.mode: np.ndarray | None = None
         """The level set of the principal mode that is being explored, within the result's box."""
@@ -90,6 +90,11 @@ class Viewing(QObject):
 
     def toggle_bare(self) -> None:
         self.is_bare = not self.is_bare
+        self.changed.emit()
+
+    def toggle_neurological(self) -> None:
+        """Whether the patient's left is on the left."""
+        self.is_neurological = not self.is_neurological
         self.changed.emit()
 
     def set_outer_percent(self, percent: int) -> None:

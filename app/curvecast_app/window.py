@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import qtawesome
 from PySide6.QtCore import QSize, Qt, Slot
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QLabel, QMainWindow, QMessageBox, QPushButton, QSizePolicy, QToolBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QMainWindow, QPushButton, QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
 from curvecast import Aids, InputError, Structure
 from curvecast.settings import Evidence
@@ -62,7 +62,6 @@ class Window(QMainWindow):
         for label in (self.alarm, self._pointed):
             self.statusBar().addPermanentWidget(label)
         self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.study.cases)
-        self.resizeDocks([self.study.cases], [240], Qt.Orientation.Horizontal)
         self.study.cases.hide()
         self._add_menus()
         self._add_tools()
@@ -142,11 +141,11 @@ class Window(QMainWindow):
 
     def show_help(self) -> None:
         keys = [*MOUSE_HABITS, *((action.keys[0], action.name) for action in ACTIONS if action.keys)]
-        cells = [f"<td><b>{key}</b>&nbsp;&nbsp;</td><td>{effect}&nbsp;&nbsp;&nbsp;</td>" for key, effect in keys]
+        cells = [f"<td><b>{key}</b></td><td>{effect}</td>" for key, effect in keys]
         half = -(-len(cells) // 2)
         rows = "".join(f"<tr>{''.join(cells[row::half])}</tr>" for row in range(half))
         about = f"curvecast {version('curvecast')}. For research; not a medical device."
-        QMessageBox.about(self, "Mouse and keys", f"<table>{rows}</table><p>{about}</p>")
+        self.dialogs.show_text("Mouse and keys", f"<table cellpadding=3>{rows}</table><p>{about}</p>")
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.may_leave())

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from curvecast import Structure
 from curvecast_app.document import Document
 from curvecast_app.drawing import Drawing
 from curvecast_app.live import LiveSampler
@@ -30,6 +31,7 @@ class Workspace(QWidget):
         self.viewing, self.drawing = Viewing(document.image), Drawing(document)
         # Connected first, so that the views draw what the document has kept.
         sampler.updated.connect(self._keep)
+        sampler.other_sampled.connect(self._keep_other)
         self._resample()
         self.board = Board(self.viewing, self.drawing, sampler)
         self.panel = Panel(self.viewing, self.drawing, sampler)
@@ -49,6 +51,8 @@ class Workspace(QWidget):
 
     def take_view(self, other: "Workspace") -> None:
         self.board.take_view(other.board)
+        if other.viewing.is_neurological:
+            self.viewing.toggle_neurological()
         self.panel.level.setValue(other.panel.level.value())
         for name, box in self.panel.overlays.items():
             box.setChecked(other.panel.overlays[name].isChecked())
@@ -62,7 +66,8 @@ class Workspace(QWidget):
         document = self.document
         # A stored result stays as it is. The run is then only for the advice and the curves.
         self._is_stored = document.structure.is_finished
-        self._sampler.restart(document.image, document.marks, document.settings, document.aids)
+        others = [each for each in document.project.structures if each is not document.structure]
+        self._sampler.restart(document.image, document.structure, others)
 
     @Slot()
     def _keep(self) -> None:
@@ -71,6 +76,13 @@ class Workspace(QWidget):
             self._is_stored &= not result.whole
             if not self._is_stored:
                 document.keep(result)
+
+    @Slot(object, object)
+    def _keep_other(self, before: Structure, after: Structure) -> None:
+        project = self.document.project
+        if before in project.structures:
+            self.document.take(project.with_structure(project.structures.index(before), after))
+            self._sampler.updated.emit()
 
     @Slot(object)
     def _follow_advice(self, place: "Place") -> None:

@@ -31,7 +31,6 @@ class Canvas(pg.GraphicsView):
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.box = pg.ViewBox(lockAspect=True, enableMouse=False, enableMenu=False, defaultPadding=0)
-        self.box.invertX(slicing.mirrored)
         self.box.invertY(not slicing.upside_down)
         self.frame = Frame(self.document.image, slicing, self.box)
         self.axes, layout = [Axis(side, self.frame) for side in ("left", "bottom")], pg.GraphicsLayout()
@@ -57,6 +56,11 @@ class Canvas(pg.GraphicsView):
     @property
     def index(self) -> int:
         return self.frame.slice_at(self.viewing.voxel)
+
+    @property
+    def letters(self) -> str:
+        letters = self.frame.slicing.letters
+        return letters.replace("RL", "LR") if self.viewing.is_neurological else letters
 
     @property
     def pixel(self) -> float:
@@ -92,6 +96,7 @@ class Canvas(pg.GraphicsView):
         frame, viewing, snapshot = self.frame, self.viewing, self._sampler.snapshot
         if frame.image is not getattr(snapshot.result, "image", frame.image):
             return  # Another image has been opened, and this view is about to go.
+        self.box.invertX(frame.slicing.mirrored != (self.letters != frame.slicing.letters))
         self._draw_axes()
         self._draw_picture()
         self.posterior.draw(self.document, snapshot, viewing)
@@ -105,7 +110,7 @@ class Canvas(pg.GraphicsView):
             for shadow, colour in ((1, "black"), (0, palette.TEXT)):
                 painter.setPen(QColor(colour))
                 area = self.viewport().rect().adjusted(6, 3, -6, -3).translated(shadow, shadow)
-                for letter, edge in zip(self.frame.slicing.letters, EDGES_OF_LETTERS, strict=False):
+                for letter, edge in zip(self.letters, EDGES_OF_LETTERS, strict=False):
                     painter.drawText(area, edge, letter)
 
     def _draw_picture(self) -> None:

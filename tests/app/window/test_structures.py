@@ -76,7 +76,7 @@ def test_imported_labels_become_structures_and_keep_their_values_on_export(open_
     user = open_window(Document.of(IMAGE, "case"))
     dialogs(tmp_path / "automatic.nii.gz")
     user.press("Ctrl+I")
-    user.wait_for()
+    user.qtbot.waitUntil(lambda: len(medians(user)) == 2, timeout=180_000)
     dialogs(tmp_path)
     user.press("Ctrl+E")
     exported = read_image(tmp_path / "labels.nii.gz").values

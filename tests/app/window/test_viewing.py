@@ -51,3 +51,12 @@ def test_the_contrast_tool_widens_the_window(user):
     user.press("9")
     user.drag([(10, 20, 0), (30, 20, 0)])
     assert np.ptp(user.canvas().picture.getLevels()) > 1.5 * before
+
+
+def test_the_neurological_view_puts_the_patients_left_on_the_left(user):
+    def left_is_on_the_left():
+        return user.pixel_of((30, 20, 20)).x() < user.pixel_of((10, 20, 20)).x(), user.canvas().letters[0]
+
+    assert left_is_on_the_left() == (False, "R")
+    user.window.commands["Radiological or neurological"].trigger()
+    assert left_is_on_the_left() == (True, "L")

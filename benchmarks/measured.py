@@ -43,13 +43,14 @@ def basin(folder: Path, regional: str, out: Path) -> str:
 
 
 def weardale(folder: Path, out: Path) -> str:
-    """The Rookhope borehole pins the granite's top, and a rough oval says where to start."""
+    """The Rookhope borehole pins the granite's top, it is nowhere exposed, and a rough oval says where to start."""
     image, turn = curvecast.blank_section(0, 52_000, 16_000, top=-500), np.linspace(0, 2 * np.pi, 40, endpoint=False)
     sketch = Mark(kind="sketch", points=np.c_[24_000 + 11_000 * np.cos(turn), 4_500 + 4_300 * np.sin(turn)].tolist())
     well = curvecast.read_wells(folder / "Rookhope_well_horizon_tops.txt", image)
     table, heights = folder / "bott_residual_bouguer.xg", folder / "Weardale_topography.xz"
     gravity = Gravity(curvecast.read_gravity(table, image, elevations=heights), -130, contrast_error=15)
-    result = curvecast.sample(image, [*well, sketch], gravity=gravity)
+    ground = Mark(kind="outside", points=np.c_[gravity.stations.x, 100 - gravity.stations.elevation][::10].tolist())
+    result = curvecast.sample(image, [*well, sketch, ground], gravity=gravity)
     curvecast.write_results(result, out / "weardale")
     found = curvecast.horizons_of(result)
     at = np.abs(found.traces[:, 0] - image.to_indices(well[0].points[0])[1]).argmin()

@@ -29,10 +29,11 @@ from curvecast.prior.base import Base
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.exemplars import Frame, Likeness
 from curvecast.prior.guide import first_guide, fit_guide
-from curvecast.prior.roof import Roof, ceiling, roof_of
+from curvecast.prior.roof import Roof, ceiling
 from curvecast.prior.scales import looseness_of_mask
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
+from curvecast.prior.tops import clear_over_wells, layers_of
 from curvecast.settings import Settings
 
 UNSEEN_LOOSENESS = 1.3
@@ -65,14 +66,17 @@ class Posterior:
         model, shape = aids.model, said.voxels.shape
         if model and model.ndim != len(shape):
             raise InputError(f"the model was learned from {model.ndim}D images, and this one is {len(shape)}D")
-        roof = None
+        roof, started = None, said
         if aids.gravity:
             attraction = Attraction.on(image, aids.gravity)
-            roof, under = roof_of(said) or (None, said)
-            if roof and not aids.place_a_body and all(roof.covers(mark.points) for mark in said.of_kind("sketch")):
-                base = Base.under(roof, under, attraction)
-                return cls(image, said, settings, aids, base.guide, roof=roof, base=base)
-            roof = ceiling(roof, said.voxels, attraction.ground(said.voxels))
+            if layers := layers_of(said, attraction):
+                base, sketches = Base.under(layers, attraction), said.of_kind("sketch")
+                roof = base.roof
+                if not aids.place_a_body:
+                    if all(roof.covers(mark.points) for mark in sketches):
+                        return cls(image, said, settings, aids, base.guide, roof=roof, base=base)
+                    started = replace(said, marks=[*said.marks, *base.sketches(sketches)])
+            roof = ceiling(roof, said.voxels, np.maximum(attraction.ground(said.voxels), clear_over_wells(said)))
         with naming("the guide" if aids.guide else "the probability map" if aids.probability else "the first exemplar"):
             given = aids.guide or (aids.probability and as_probability(aids.probability))
             stand_in = (
@@ -85,7 +89,7 @@ class Posterior:
                 image, said, settings, aids, fit_guide(said, start), looseness_of_mask(said, start) if given else 1
             )
         else:
-            guide, is_loose = first_guide(said, may_search=settings.evidence != "none" or bool(aids.gravity))
+            guide, is_loose = first_guide(started, may_search=settings.evidence != "none" or bool(aids.gravity))
             posterior = cls(image, said, settings, aids, guide, is_loose=is_loose)
         if roof:
             posterior = replace(posterior, roof=roof, looseness=posterior.looseness if start else UNSEEN_LOOSENESS)

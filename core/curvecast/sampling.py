@@ -33,7 +33,7 @@ from curvecast.settings import Settings
 from curvecast.summaries.result import Result
 from curvecast.summaries.tally import Tally
 
-FIRST_ROUND, LONGEST_ROUND = 8, 128
+FIRST_ROUND, LONGEST_ROUND, LONGEST_GRAVITY_ROUND = 8, 128, 24
 """Draws of each chain between two results."""
 
 
@@ -116,7 +116,7 @@ def _rounds(
     settings, tally, kept = posterior.settings, Tally(choice.voxels), []
     wanted = 4 if settings.sampler == "descent" else -(-settings.samples // CHAINS) if settings.samples else None
     while True:
-        count = min(max(FIRST_ROUND, tally.draws // 2), LONGEST_ROUND)
+        count = min(max(FIRST_ROUND, tally.draws // 2), LONGEST_GRAVITY_ROUND if choice.response else LONGEST_ROUND)
         with clock.running():
             states, energies, *_ = choice.sampler.draw(count if wanted is None else min(count, wanted - tally.draws))
         tally.add(states, energies, workers)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy import linalg
 
 from curvecast.attraction import Attraction
 from curvecast.compiling import kernel
@@ -100,9 +99,11 @@ class Response:
         """(readings, rank), orthonormal: those that the cells can move, and the body as a whole."""
         moves = np.vstack([self.by_cell[:, cells].T / 10, self.by_roof.T, usual])
         whitened = self.whitened(moves).astype(np.float64)
-        count = len(self.errors)
-        powers, vectors = linalg.eigh(whitened.T @ whitened, subset_by_index=(max(0, count - MOST_RANK), count - 1))
-        return vectors[:, ::-1][:, : 8 * max(1, -(-int((powers > FAINTEST**2).sum()) // 8))]
+        # Random sums of the moves span all that matters, at a cost that is linear in the number of stations.
+        span = np.linalg.qr(whitened.T @ np.random.default_rng(0).normal(size=(len(moves), 2 * MOST_RANK)))[0]
+        powers, vectors = np.linalg.eigh((within := whitened @ span).T @ within)
+        rank = 8 * max(1, -(-int((powers > FAINTEST**2).sum()) // 8))
+        return span @ vectors[:, ::-1][:, : min(rank, MOST_RANK)]
 
     def term(self, cells: np.ndarray, inside: np.ndarray) -> Misfit:
         """Over a mask of cells, reckoned from the body `inside`, which the other cells never leave."""

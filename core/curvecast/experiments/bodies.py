@@ -18,6 +18,7 @@ from curvecast.stations import Stations
 
 PAPER: dict[str, Any] = {"kernel": "vector", "strike": 2000, "regional": "none"}
 """The physics of the paper's examples."""
+PAPER_STATIONS = 512
 
 
 def gravity_of(image: Image, body: np.ndarray, count: int, noise: float, seed: int, **physics: Any) -> Gravity:
@@ -43,7 +44,7 @@ def circle(seed: int = 0) -> Phantom:
     """The paper's first body, and a sketch that is off in place and size."""
     image, plane = _square()
     body = np.abs(plane - (2560 + 2000j)) < 900
-    aids = Aids(gravity=gravity_of(image, body, 512, 0.05, seed, **PAPER))
+    aids = Aids(gravity=gravity_of(image, body, PAPER_STATIONS, 0.05, seed, **PAPER))
     return Phantom(image, body, [sketched_circle(2200 + 2600j, 600)], aids=aids)
 
 
@@ -55,7 +56,7 @@ def two_bodies(seed: int = 0) -> Phantom:
     body = (np.hypot(left.real / 850, left.imag / 560) < keel) | (
         np.abs(right) < 650 + 110 * np.cos(3 * np.angle(right) + 1)
     )
-    aids = Aids(gravity=gravity_of(image, body, 512, 0.05, seed, **PAPER))
+    aids = Aids(gravity=gravity_of(image, body, PAPER_STATIONS, 0.05, seed, **PAPER))
     return Phantom(image, body, [sketched_circle(1500 + 1550j, 760), sketched_circle(3750 + 1700j, 620)], aids=aids)
 
 

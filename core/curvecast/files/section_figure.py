@@ -57,7 +57,7 @@ def _draw_section(axes: Axes, result: Result) -> None:
     image, shares, units = result.image, result.probability(), result.units
     (left, top), (right, bottom) = image.to_physical(np.array([(0, 0), shares.shape]) - 0.5)
     frame = {"extent": (left, right, bottom, top), "aspect": "auto"}
-    black, white = grey_range(image)
+    black, white = grey_range(image) if image.values.any() else (-2, 1)
     axes.imshow(image.values, "gray", vmin=black, vmax=white, **frame)  # type: ignore[arg-type]
     axes.imshow(shares, "Blues", vmin=-2, vmax=1.5, alpha=(0.35 if image.values.any() else 0.7) * shares, **frame)  # type: ignore[arg-type]
     for (level, colour), label in zip(BOUNDS.items(), ("10% and 90% bounds", None, "Median"), strict=True):

@@ -4,27 +4,31 @@ Lengths are in mean thicknesses of the body, which the strength of its anomaly g
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Self
 
 import numpy as np
 from scipy import ndimage
 
 from curvecast.attraction import Attraction, G
+from curvecast.grid import Grid
 from curvecast.prior.conditioned import KEPT_FOR_GRAVITY, SOFT_EDGE, Prior
 from curvecast.prior.field import Cosines, Field
 from curvecast.prior.guide import fit_guide
+from curvecast.prior.placing import Placed
 from curvecast.prior.roof import Roof
 from curvecast.prior.scales import Scales
 from curvecast.prior.sections import fill_polygons
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Pins, Statements
+from curvecast.prior.tops import Topped
 
 SMOOTHING = 3.0
 """The first base follows the top, blurred by this."""
 TAPER, TIP = 3.0, 0.13
 """It rises over this distance to meet the end of a top, and misses that by this standard deviation."""
 REACH = 1.2
+"""Layers share it, and share one field too."""
 LENGTH, WIDEST = 3.0, 0.4
 """The field's correlation length along the section, which is also less than this share of the body's width."""
 DEEP_LENGTH = 4.5
@@ -51,49 +55,87 @@ class BasePrior(Prior):
 
 @dataclass(frozen=True, eq=False)
 class Base:
-    """`said` holds the marks that the roof has not taken."""
+    """`layers` run from the highest down, and `roof` is that of them all."""
 
-    said: Statements
+    layers: list["Layer"]
     roof: Roof
     thickness: float
 
     @classmethod
-    def under(cls, roof: Roof, said: Statements, attraction: Attraction) -> Self:
-        return cls(said, roof, _even_thickness(roof, attraction))
+    def under(cls, layers: list[Topped], attraction: Attraction) -> Self:
+        roof = reduce(Roof.over, (layer.roof for layer in layers))
+        share = roof.columns.sum() / sum(layer.roof.columns.sum() for layer in layers)
+        thickness = share * _even_thickness(roof, attraction)
+        return cls([Layer(*layer, thickness) for layer in layers], roof, thickness)
+
+    @cached_property
+    def guide(self) -> Shape:
+        """Each layer's own, down to the next top. The step there is too high for the field to move."""
+        first, *lower = self.layers
+        if not lower:
+            return first.guide
+        grid = _fine_grid(self.roof, self.thickness)
+        depths, level = grid.axes[0][:, None], first.guide.at(grid.positions()).reshape(grid.shape)
+        for layer in lower:
+            tops = layer.roof.depths_on(grid)
+            # Where nothing lies above a top the roof holds it, and the step stands clear of its cells.
+            tops = tops - (tops <= self.roof.depths_on(grid)) * 3 * ROW * self.thickness
+            level = np.where(depths > tops, layer.guide.at(grid.positions()).reshape(grid.shape), level)
+        return Shape(grid, level, np.vstack([layer.guide.surface for layer in self.layers]))
+
+    def prior(self, has_image: bool = False) -> Prior:
+        """With an image to follow, the cells are finer."""
+        roof, thickness, box, guide = self.roof, self.thickness, self.roof.room, self.guide
+        width = roof.columns.sum() * box.step[1]
+        length = max(np.hypot(1 / (LENGTH * thickness), 1 / (WIDEST * width)) ** -1, 3 * box.step[1])
+        scales = Scales(REACH * thickness / len(self.layers), length, length / HALF_WAVES, 0.0, np.ones(2))
+        cosines = Cosines.over(box, scales, np.array([DEEP_LENGTH * thickness / length, 1]))
+        grid = box.coarsened(np.array([ROW * thickness / (1 + has_image), cosines.finest / 2.6]), MOST_CELLS)
+
+        said = Statements([mark for layer in self.layers for mark in layer.said.marks], roof.voxels)
+        tips = np.vstack([layer.tips[:, :2] for layer in self.layers])
+        tolerances = np.r_[said.pins.tolerances, np.full(len(tips), TIP * thickness)]
+        near = (roof.level_set(grid) < 0) & (np.abs(guide.grid.resample(guide.distance, grid)) < 2 * scales.reach)
+        pins, nodes = Pins(np.vstack([said.pins.points, tips]), tolerances), [guide.surface, grid.positions(near)]
+        field = Field.conditioned(cosines, scales, pins, np.vstack(nodes), KEPT_FOR_GRAVITY)
+        modes = np.pad(field.modes, ((0, len(roof.modes)), (0, 0)))
+        return BasePrior(said, guide, scales, replace(field, modes=modes), box, grid, roof)
+
+    def sketches(self, others: list[Placed]) -> list[Placed]:
+        """A rough body under each top that no sketch lies under."""
+        voxels, roof, sketches = self.roof.voxels, self.roof, []
+        taken = [voxels.nearest(mark.points.mean(0)[None])[1][0] for mark in others]
+        for run in roof.runs:
+            if run.stop - run.start > 2 and not any(run.start <= column < run.stop for column in taken):
+                top = np.c_[roof.depths, voxels.axes[1]][run]
+                sag = min(self.thickness, np.ptp(top[:, 1]) / 4) * np.sqrt(1 - np.linspace(-1, 1, len(top)) ** 2)
+                base = np.c_[top[:, 0] + sag + 2 * voxels.step[0], top[:, 1]]
+                sketches.append(replace(others[0], points=np.vstack([top, base[::-1]])))
+        return sketches
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """The body under one roof. `said` holds the marks that the roof has not taken."""
+
+    roof: Roof
+    said: Statements
+    thickness: float
 
     @cached_property
     def guide(self) -> Shape:
         """The base that the marks imply, with the body above it."""
-        said, box = self.said, self.roof.room
-        grid = box.coarsened(self.thickness / 20, 40_000)
+        said, box, grid = self.said, self.roof.room, _fine_grid(self.roof, self.thickness)
         depths = np.interp(grid.axes[1], said.voxels.axes[1], self._first_depths())
         depths = np.clip(depths, box.start[0] + grid.step[0] / 2, box.end[0] - grid.step[0] / 2)
         guide = Shape(grid, grid.axes[0][:, None] - depths, np.c_[depths, grid.axes[1]])
         if len(said.pins.points) or (said.seeds.signs * guide.at(said.seeds.points) <= 0).any():
-            return fit_guide(said, guide)
-        return guide
+            guide = fit_guide(said, guide)
 
-    def prior(self, has_image: bool = False) -> Prior:
-        """With an image to follow, the cells are finer."""
-        roof, thickness, box, pins = self.roof, self.thickness, self.roof.room, self.said.pins
-        width = roof.columns.sum() * box.step[1]
-        length = max(np.hypot(1 / (LENGTH * thickness), 1 / (WIDEST * width)) ** -1, 3 * box.step[1])
-        scales = Scales(REACH * thickness, length, length / HALF_WAVES, 0.0, np.ones(2))
-        cosines = Cosines.over(box, scales, np.array([DEEP_LENGTH * thickness / length, 1]))
-        grid = box.coarsened(np.array([ROW * thickness / (1 + has_image), cosines.finest / 2.6]), MOST_CELLS)
-
-        flat, level = KEELS * width, self.guide.distance
-        from_tips = np.abs(self.guide.grid.axes[1][:, None] - self._tips[:, 1]) / self._tips[:, 2]
+        flat, level = KEELS * self.roof.columns.sum() * box.step[1], guide.distance
+        from_tips = np.abs(guide.grid.axes[1][:, None] - self.tips[:, 1]) / self.tips[:, 2]
         steepness = 1 + FLANKS * np.maximum(1 - 2.5 * from_tips.min(1, initial=1), 0) ** 2
-        level = np.where(level > 0, steepness * flat * np.log1p(np.abs(level) / flat), level)
-        guide = replace(self.guide, distance=level)
-        tips = self._tips[:, :2]
-        pins = Pins(np.vstack([pins.points, tips]), np.r_[pins.tolerances, np.full(len(tips), TIP * thickness)])
-        near = (roof.level_set(grid) < 0) & (np.abs(guide.grid.resample(guide.distance, grid)) < 2 * scales.reach)
-        nodes = np.vstack([guide.surface, grid.positions(near)])
-        field = Field.conditioned(cosines, scales, pins, nodes, KEPT_FOR_GRAVITY)
-        modes = np.pad(field.modes, ((0, len(roof.modes)), (0, 0)))
-        return BasePrior(self.said, guide, scales, replace(field, modes=modes), box, grid, roof)
+        return replace(guide, distance=np.where(level > 0, steepness * flat * np.log1p(np.abs(level) / flat), level))
 
     def _first_depths(self) -> np.ndarray:
         """In each column: the lower edge of a sketch, or else an even layer that thins out toward its tips."""
@@ -101,7 +143,7 @@ class Base:
         xs, blur = voxels.axes[1], SMOOTHING * self.thickness / voxels.step[1]
         top = np.interp(xs, xs[roof.columns], roof.depths[roof.columns])
         depths = ndimage.gaussian_filter1d(top, min(blur, len(xs)), mode="nearest") + self.thickness
-        for depth, x, length in self._tips:
+        for depth, x, length in self.tips:
             near = np.maximum(1 - np.abs(xs - x) / min(TAPER * self.thickness, length / 2), 0) ** 2
             depths += near * (depth - np.interp(x, xs, depths))
         sketched = fill_polygons([mark.points for mark in self.said.of_kind("sketch")], [0, 1], voxels)
@@ -109,13 +151,17 @@ class Base:
         return ndimage.gaussian_filter1d(np.where(sketched.any(0), lower, depths), 2, mode="nearest")
 
     @cached_property
-    def _tips(self) -> np.ndarray:
+    def tips(self) -> np.ndarray:
         """(tips, 3): the depth and distance of each end of a top within the image, and that top's length."""
         voxels, tips = self.roof.voxels, []
-        for (run,) in ndimage.find_objects(ndimage.label(self.roof.columns)[0]):
+        for run in self.roof.runs:
             ends = [end for end in (run.start, run.stop - 1) if 2 < end < voxels.shape[1] - 3]
             tips += [(self.roof.depths[end], *voxels.step[1] * np.array([end, run.stop - run.start])) for end in ends]
         return np.reshape(tips, (-1, 3))
+
+
+def _fine_grid(roof: Roof, thickness: float) -> Grid:
+    return roof.room.coarsened(thickness / 20, 40_000)
 
 
 def _even_thickness(roof: Roof, attraction: Attraction) -> float:

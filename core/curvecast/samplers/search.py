@@ -99,6 +99,9 @@ def _has_leaked(first: Shape, guide: Shape, said: Statements, values: np.ndarray
 def _smoothed_median(prior: Prior, coefficients: np.ndarray) -> Shape:
     """The median, less the detail that the data leave in doubt: as a guide, that detail would count them twice."""
     median = Shape.from_level_set(prior.grid, prior.level_set(coefficients.mean(0)))
+    if prior.roof:
+        # With gravity only the pose is taken, and a blur would move mass from thin pieces to plump ones.
+        return median
     doubt = np.sqrt(coefficients.var(0) @ prior.field.variances)
     smooth = prior.grid.blur(median.distance, min(8 * doubt, median.size / 2))
     return Shape.from_level_set(prior.grid, smooth - np.quantile(smooth, np.mean(median.distance < 0)))

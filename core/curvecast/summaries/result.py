@@ -92,12 +92,6 @@ class Result:
         """The histogram image: the share of the samples that hold each voxel."""
         return self.on_image(self.histogram)
 
-    def share_at(self, voxel: np.ndarray) -> float:
-        """The histogram image at one voxel, given by its array indices."""
-        within = voxel - [part.start for part in self.box]
-        histogram = self.in_box(self.histogram)
-        return float(histogram[tuple(within)]) if ((within >= 0) & (within < histogram.shape)).all() else 0.0
-
     def bound(self, level: float) -> np.ndarray:
         """The voxels that more than `level` of the samples hold: 0.9 gives an inner bound, and 0.1 an outer."""
         if not 0 <= level < 1:
@@ -185,7 +179,7 @@ class Result:
     def _advice(self) -> list[Advice]:
         grid, prior = self.voxels.grid, self.prior
         if self.response:
-            free = grid.average(prior.known <= 0, prior.grid)
+            free = grid.average(prior.known == 0, prior.grid)
             covers = self.covers(np.concatenate(self.states)[self.spread_over(600)])
             return best_wells(prior.grid, covers * free, grid, self.histogram)
         if isinstance(self.voxels, Voxels):

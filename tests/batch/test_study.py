@@ -91,8 +91,9 @@ def test_a_scheduler_that_does_not_answer_is_explained(study, tmp_path):
     config = pytest.importorskip("dask.config")
     with socket.socket() as deaf, config.set({"distributed.comm.timeouts.connect": "200ms"}):
         deaf.bind(("127.0.0.1", 0))
-        with pytest.raises(InputError, match="no Dask scheduler answers"):
-            run_batch(study[0], tmp_path, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+        for address in (f"tcp://127.0.0.1:{deaf.getsockname()[1]}", "nonsense://"):
+            with pytest.raises(InputError, match="no Dask scheduler answers"):
+                run_batch(study[0], tmp_path, scheduler=address)
 
 
 def test_a_scheduler_without_dask_says_what_to_install(study, tmp_path, monkeypatch):

@@ -13,9 +13,12 @@ def on_cluster(entries: Sequence[CaseEntry], options: Options, address: str) -> 
     """Each case as it ends. Raises `InputError` if the scheduler cannot be used."""
     try:
         from distributed import Client, as_completed
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install 'curvecast[dask]'") from None
     try:
+        # A client that is given a malformed address hangs as it closes.
+        get_address_host_port(address)
         client = Client(address, set_as_default=False)
     except (OSError, ValueError, TypeError):
         raise InputError(f"{address}: no Dask scheduler answers there; an address is like tcp://host:8786") from None

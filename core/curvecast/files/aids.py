@@ -10,11 +10,12 @@ import numpy as np
 
 from curvecast.errors import InputError
 from curvecast.files.access import PathLike, naming
-from curvecast.files.images import read_image, read_mask
+from curvecast.files.images import read_image
 from curvecast.files.marks import read_marks
+from curvecast.files.segments.labels import found_in
 from curvecast.files.segments.reading import read_segments, reader_of
 from curvecast.image import Image
-from curvecast.masks import as_probability, mask_on, onto
+from curvecast.masks import as_probability, mask_on, onto, select
 from curvecast.segment import Segment
 
 if TYPE_CHECKING:
@@ -48,7 +49,12 @@ def read_guide(path: PathLike, image: Image, labels: Collection[int] = ()) -> Im
             values[segment.box] |= segment.histogram > 0.5
         mask = replace(image, values=values)
     else:
-        mask = read_mask(path, labels)
+        loaded = read_image(path)
+        with naming(path):
+            if not labels:
+                # This refuses a scan, which would otherwise pass for a mask of everything.
+                next(found_in(loaded, image), None)
+            mask = select(loaded, labels)
     with naming(path):
         return replace(image, values=mask_on(image, mask))
 

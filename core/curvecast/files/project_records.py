@@ -13,6 +13,9 @@ from curvecast.survey import Domain
 
 VERSION = 1
 
+Lengths = tuple[Annotated[float, Field(ge=-1e30, le=1e30)], ...]
+"""Small enough that their products are finite."""
+
 
 class Record(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -28,9 +31,9 @@ class ArrayRecord(Record):
 
 class ImageRecord(Record):
     values: ArrayRecord
-    spacing: tuple[FiniteFloat, ...]
-    origin: tuple[FiniteFloat, ...]
-    direction: tuple[FiniteFloat, ...]
+    spacing: Lengths
+    origin: Lengths
+    direction: Lengths
     domain: Domain | None = None
     inverted: bool = False
 

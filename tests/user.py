@@ -56,6 +56,6 @@ class User:
     def press(self, keys):
         QTest.keySequence(self.canvas(), QKeySequence(keys))
 
-    def wait_for(self, words="Settled"):
+    def wait_for(self, words="Settled ·"):
         self.qtbot.waitUntil(lambda: words in self.status, timeout=180_000)
         return self.window.sampler.snapshot.result

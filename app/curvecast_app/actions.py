@@ -46,19 +46,21 @@ def _remove_gravity(document: Document) -> None:
 
 
 MENUS = ("&File", "&Edit", "&View", "S&tructure", "&Start", "Se&ction", "Sa&mpling", "&Help")
-WELCOME = (
-    "Open an image or a project…",
-    "Open a DICOM folder…",
-    "Open a case list…",
-    "Open the prostate demo",
-    "Open the salt demo",
-)
+WELCOME = {
+    "Open an image or a project…": "folder-open",
+    "Open a DICOM folder…": "folder-multiple-image",
+    "Open a case list…": "format-list-checks",
+    "Open the prostate demo": "play-circle",
+    "Open the salt demo": "play-circle",
+    "New blank section…": "chart-areaspline",
+}
+"""The commands of the first page, with their icons."""
 ACTIONS = (
-    Action("File", WELCOME[0], ("Ctrl+O",), lambda w: w.open(w.opening.choose_file), "nothing"),
-    Action("File", WELCOME[1], ("Ctrl+D",), lambda w: w.open(w.opening.choose_folder), "nothing"),
-    Action("File", WELCOME[3], (), lambda w: w.open(lambda: Document.of_demo("prostate")), "nothing"),
-    Action("File", WELCOME[4], (), lambda w: w.open(lambda: Document.of_demo("salt")), "nothing"),
-    Action("File", WELCOME[2], (), lambda w: w.study.choose_list(), "nothing", starts_group=True),
+    Action("File", "Open an image or a project…", ("Ctrl+O",), lambda w: w.open(w.opening.choose_file), "nothing"),
+    Action("File", "Open a DICOM folder…", ("Ctrl+D",), lambda w: w.open(w.opening.choose_folder), "nothing"),
+    Action("File", "Open the prostate demo", (), lambda w: w.open(lambda: Document.of_demo("prostate")), "nothing"),
+    Action("File", "Open the salt demo", (), lambda w: w.open(lambda: Document.of_demo("salt")), "nothing"),
+    Action("File", "Open a case list…", (), lambda w: w.study.choose_list(), "nothing", starts_group=True),
     Action("File", "Open a folder of cases…", (), lambda w: w.study.choose_folder(), "nothing"),
     Action("File", "Next case", ("PgDown",), lambda w: w.study.step(1), "nothing"),
     Action("File", "Previous case", ("PgUp",), lambda w: w.study.step(-1), "nothing"),
@@ -72,11 +74,15 @@ ACTIONS = (
     Action("Edit", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), lambda w: w.work.document.history.redo()),
     Action("Edit", "Finish the mark", ("Return", "Enter"), lambda w: w.work.drawing.finish()),
     Action("Edit", "Cancel the mark", ("Esc",), lambda w: w.work.drawing.cancel()),
-    Action("Edit", "Remove the selected mark", ("Del",), lambda w: w.work.panel.remove_selected()),
+    Action("Edit", "Remove the selected mark", ("Del",), lambda w: w.work.drawing.selecting.remove()),
+    Action("Edit", "A smaller brush", ("[",), lambda w: w.work.panel.marks.radius.stepDown()),
+    Action("Edit", "A larger brush", ("]",), lambda w: w.work.panel.marks.radius.stepUp()),
     Action("Edit", "Remove all marks", (), lambda w: w.work.document.set_marks("remove all marks", [])),
     Action("View", "Next place to mark", ("N",), lambda w: w.work.panel.go_to_next(), "result"),
     Action("View", "Hide or show overlays", ("G",), lambda w: w.work.viewing.toggle_bare()),
+    Action("View", "Play the samples", ("P",), lambda w: w.work.panel.overlays.play.toggle()),
     Action("View", "Enlarge another view", ("M",), lambda w: w.work.board.enlarge_pointed()),
+    Action("View", "One view alone, or all", ("X",), lambda w: w.work.board.toggle_alone()),
     Action("View", "Zoom to the marks", ("F",), lambda w: w.work.board.frame_marks()),
     Action("View", "Reset zoom and contrast", ("R",), lambda w: w.work.board.reset()),
     Action("View", "Radiological or neurological", (), lambda w: w.work.viewing.toggle_neurological()),
@@ -121,5 +127,6 @@ MOUSE_HABITS = (
     ("Shift+move", "Move the crosshair"),
     ("Double click", "Finish the mark"),
     ("Ctrl+click", "Remove a mark"),
+    ("Select tool (0), drag", "Move a mark, or one pick"),
     ("Digits", "Choose a tool"),
 )

@@ -5,13 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QProgressDialog
+from PySide6.QtWidgets import QInputDialog
 
 import curvecast
 from curvecast.aids import Aids
 from curvecast.masks import is_label_image
-from curvecast_app.dialogs import CancelledError, Dialogs, image_filter
+from curvecast_app.dialogs import Dialogs, Watch, image_filter
 from curvecast_app.document import Document
 
 MODEL_FILTER = "Models (*.model);;All files (*)"
@@ -105,20 +104,13 @@ class Aiding:
             write_case(document.image, segment.on_grid(document.image.values.shape, 0.5), folder)
             return f"Kept the image and the median in {folder}"
 
-        return self._dialogs.attempt(write)
+        return self._dialogs.attempt(write, "Writing…", Watch())
 
     def learn(self, document: Document | None) -> str | None:
         parent = self._dialogs.folder_for("Choose the folder of finished cases")
         if not parent or not (path := self._dialogs.file_to_save("Save the model", "learned.model", MODEL_FILTER)):
             return None
-        bar = QProgressDialog("Learning shape, appearance and calibration…", "Cancel", 0, 100, self._window)
-        bar.setWindowModality(Qt.WindowModality.WindowModal)
-        done = [0.0]
-
-        def report(share: float) -> None:
-            done[0] = share
-            if bar.wasCanceled():
-                raise CancelledError
+        report = (watch := Watch()).report
 
         def learn() -> tuple["curvecast.Model", int]:
             from curvecast.files.cases import case_folders, read_cases
@@ -127,10 +119,7 @@ class Aiding:
             curvecast.write_model(model := curvecast.learn(cases, report), path)
             return model, len(cases)
 
-        bar.show()
-        learned = self._dialogs.attempt(learn, meanwhile=lambda: bar.setValue(int(99 * done[0])))
-        bar.close()
-        bar.deleteLater()
+        learned = self._dialogs.attempt(learn, "Learning shape, appearance and calibration…", watch)
         if learned and document:
             document.set_aids(replace(document.aids, model=learned[0]))
         return f"Learned from {learned[1]} case{'s' * (learned[1] > 1)}, and saved {path}" if learned else None

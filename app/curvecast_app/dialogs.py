@@ -1,5 +1,6 @@
 """Asking the user for files and answers, and doing slow jobs off the window's thread."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,7 +8,6 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, QMetaObject, Qt, QTimer
 from PySide6.QtWidgets import (
-    QApplication,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QMessageBox,
+    QProgressDialog,
     QVBoxLayout,
     QWidget,
 )
@@ -24,6 +25,8 @@ from curvecast_app.pool import Pool
 
 Answer = QMessageBox.StandardButton
 FEW = 6
+PATIENCE = 0.5
+"""The seconds after which a job gets a bar."""
 Made = TypeVar("Made")
 
 
@@ -37,6 +40,18 @@ class CancelledError(Exception):
     """Raised by a job to end quietly."""
 
 
+class Watch:
+    """Between a job and its bar."""
+
+    share, is_cancelled = 0.0, False
+
+    def report(self, share: float) -> None:
+        """The job calls it where it can stop."""
+        self.share = share
+        if self.is_cancelled:
+            raise CancelledError
+
+
 class Dialogs:
     """None means that the user cancelled, or was shown an error."""
 
@@ -44,6 +59,10 @@ class Dialogs:
         self.window = window
         self.folder = Path.cwd()
         """Where the next dialog starts."""
+        self._pool = Pool(3)
+
+    def stop(self) -> None:
+        self._pool.shutdown()
 
     def file_to_open(self, title: str, patterns: str) -> Path | None:
         return _path(QFileDialog.getOpenFileName(self.window, title, str(self.folder), patterns)[0])
@@ -67,29 +86,43 @@ class Dialogs:
         except InputError as error:
             self.warn(error)
 
-    def attempt(self, job: Callable[[], Made], meanwhile: Callable[[], None] | None = None) -> Made | None:
+    def attempt(self, job: Callable[[], Made], words: str = "Reading…", watch: Watch | None = None) -> Made | None:
         with self.warning():
-            return self.wait_for(job, meanwhile)
+            return self.wait_for(job, words, watch)
         return None
 
-    def wait_for(self, job: Callable[[], Made], meanwhile: Callable[[], None] | None = None) -> Made:
-        """Run a job on a worker while the window goes on painting.
+    def wait_for(self, job: Callable[[], Made], words: str = "Reading…", watch: Watch | None = None) -> Made:
+        """Run a job on a worker while the window goes on painting. A long one gets a bar, and can be cancelled.
 
-        Input waits until it is done, unless there is a `meanwhile` to call now and then, for a dialog of progress.
+        That raises `CancelledError`. A job that only reads is left to end by itself. One that writes has a `watch`, and
+        is waited for.
         """
-        loop, timer, flags = QEventLoop(), QTimer(interval=100), QEventLoop.ProcessEventsFlag
-        if meanwhile:
-            timer.timeout.connect(meanwhile)
-            timer.start()
-        QApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
-        with Pool(1) as pool:
-            future = pool.submit(job)
-            future.add_done_callback(
-                lambda _: QMetaObject.invokeMethod(loop, "quit", Qt.ConnectionType.QueuedConnection)
-            )
-            loop.exec(flags.AllEvents if meanwhile else flags.ExcludeUserInputEvents)
-        timer.stop()
-        QApplication.restoreOverrideCursor()
+        bar, loop, timer = QProgressDialog(words, "Cancel", 0, 0, self.window), QEventLoop(), QTimer(interval=50)
+        bar.setWindowModality(Qt.WindowModality.WindowModal)
+        bar.setWindowTitle("curvecast")
+        bar.setAutoReset(False)
+        timer.timeout.connect(loop.quit)
+        timer.start()
+        future, start = self._pool.submit(job), time.monotonic()
+        future.add_done_callback(lambda _: QMetaObject.invokeMethod(loop, "quit", Qt.ConnectionType.QueuedConnection))
+        try:
+            while not future.done():
+                if watch and watch.share:
+                    bar.setMaximum(100)
+                    bar.setValue(int(99 * watch.share))
+                if bar.wasCanceled() and not watch:
+                    raise CancelledError
+                if bar.wasCanceled() and watch:
+                    watch.is_cancelled = True
+                elif time.monotonic() - start > PATIENCE:
+                    bar.show()
+                flags = QEventLoop.ProcessEventsFlag
+                loop.exec(flags.AllEvents if bar.isVisible() else flags.ExcludeUserInputEvents)
+        finally:
+            timer.stop()
+            bar.reset()
+            bar.hide()
+            bar.deleteLater()
         return future.result()
 
     def warn(self, error: InputError) -> None:

@@ -8,11 +8,12 @@ from curvecast.marks import FEWEST_POINTS
 from curvecast.prior.placing import Plane
 from curvecast.slicing import Slicing
 from curvecast_app.document import Document
+from curvecast_app.located import Located
+from curvecast_app.retouching import brushed, corrected, swept
+from curvecast_app.selecting import DRAG_PIXELS, Selecting
 from curvecast_app.tools import TOOLS, Tool
 
 CLOSING_PIXELS = 10
-DRAG_PIXELS = 4
-"""A press that moves less than this is a click."""
 
 
 class Drawing(QObject):
@@ -24,7 +25,8 @@ class Drawing(QObject):
         super().__init__()
         self.document = document
         self.tool = TOOLS[0]
-        self.tolerance = 0.0
+        self.selecting = Selecting(document)
+        self.tolerance, self.radius, self._pixel = 0.0, 4 * min(document.image.spacing), 0.0
         self.slicing: Slicing | None = None
         self._parts: list[list[np.ndarray]] = []
 
@@ -40,6 +42,9 @@ class Drawing(QObject):
     def set_tolerance(self, tolerance: float) -> None:
         self.tolerance = tolerance
 
+    def set_radius(self, radius: float) -> None:
+        self.radius = radius
+
     def press(self, slicing: Slicing, point: np.ndarray) -> None:
         if slicing != self.slicing:
             self.finish()
@@ -47,20 +52,20 @@ class Drawing(QObject):
             None if slicing.across is None else Plane(slicing.across, round(point[slicing.across]))
         ):
             return
-        if self._parts or self.tool.gesture != "click" or np.array_equal(point, self._within(point)):
+        if self._parts or self.tool.gesture not in ("click", "brush") or np.array_equal(point, self._within(point)):
             self.slicing = slicing
             self._parts.append([self._within(point)])
             self.changed.emit()
 
     def drag(self, point: np.ndarray, pixel: float) -> None:
-        if self._parts and self.tool.gesture in ("loop", "drag"):
+        if self._parts and self.tool.gesture in ("loop", "drag", "brush"):
             part, point = self._parts[-1], self._within(point)
             if self._distance(point, part[-1]) >= pixel * (DRAG_PIXELS if len(part) == 1 else 2):
                 part.append(point)
                 self.changed.emit()
 
     def release(self, pixel: float) -> None:
-        points, gesture = self.points, self.tool.gesture
+        points, gesture, self._pixel = self.points, self.tool.gesture, pixel
         if not points:
             return
         was_dragged = len(self._parts[-1]) > 1
@@ -69,7 +74,7 @@ class Drawing(QObject):
         is_back = len(points) > 3 and from_start[-1] < near
         if is_back and not was_dragged:
             self._parts[-1] = [points[0]] if self.tool.kind in ("picks", "stroke") else []
-        if is_back or gesture == "click" or (gesture == "drag" and was_dragged and len(self._parts) == 1):
+        if is_back or gesture in ("click", "brush") or (gesture == "drag" and was_dragged and len(self._parts) == 1):
             self.finish()
 
     def finish(self) -> None:
@@ -80,7 +85,14 @@ class Drawing(QObject):
             return
         axis = image.other_order(slicing.across) if kind == "empty" and slicing.across is not None else None
         fields = {"kind": kind, "points": image.to_physical(points), "tolerance": self.tolerance or None, "axis": axis}
-        self.document.add(Mark.model_validate(fields))
+        mark, document, near = Mark.model_validate(fields), self.document, CLOSING_PIXELS * self._pixel
+        if self.tool.gesture == "brush" and len(points) > 1:
+            voxels = swept(image, slicing, np.array(points), self.radius)
+            document.set_marks(f"brush {kind}", list(brushed(image, document.located, mark, voxels)))
+        elif kind == "stroke" and (marks := corrected(image, document.located, Located.of(image, mark), slicing, near)):
+            document.set_marks("correct a curve", marks)
+        else:
+            document.add(mark)
 
     def follow_slice(self, voxel: np.ndarray) -> None:
         """Leaving the slice ends the mark on it."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 import curvecast
 from curvecast.files.access import check_no_input
 from curvecast.units import is_seismic
-from curvecast_app.dialogs import Dialogs, dialog_column
+from curvecast_app.dialogs import Dialogs, Watch, dialog_column
 from curvecast_app.document import Document
 from curvecast_app.filing import inputs_of
 from curvecast_app.live import LiveSampler
@@ -61,8 +61,8 @@ class Exporting:
             return None
         self._chosen, formats = set(keys), [key for key in keys if key != RESULTS]
         with self._dialogs.warning():
-            result = self._dialogs.wait_for(self._final_result) if has_run else None
-            document.take(project := self._dialogs.wait_for(document.project.sampled))
+            result = self._dialogs.wait_for(self._final_result, "Sampling…") if has_run else None
+            document.take(project := self._dialogs.wait_for(document.project.sampled, "Sampling…"))
             image, segments = project.image, document.segments
             paths = export_paths(image, segments, folder, formats)
             paths += [*results_in(folder), folder / "marks.json"] * (RESULTS in keys)
@@ -72,17 +72,21 @@ class Exporting:
                 return None
 
             def write() -> None:
-                curvecast.export(image, segments, folder, formats, level)
-                if RESULTS in keys and result:
-                    _write_results(document, result, folder)
+                for number, key in enumerate(keys):
+                    watch.report(number / len(keys))
+                    if key != RESULTS:
+                        curvecast.export(image, segments, folder, [key], level)
+                    elif result:
+                        _write_results(document, result, folder)
 
-            self._dialogs.wait_for(write)
+            self._dialogs.wait_for(write, "Exporting…", watch := Watch())
             return f"Exported {', '.join(each.name for each in segments)} to {folder}"
         return None
 
     def _final_result(self) -> "Result | None":
         """On a worker, while the window goes on receiving the results."""
-        while not (snapshot := self._sampler.snapshot).is_done:
+        run = self._sampler.snapshot.run
+        while not (snapshot := self._sampler.snapshot).is_done and snapshot.run == run:
             time.sleep(0.02)
         return snapshot.result
 

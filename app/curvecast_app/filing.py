@@ -6,7 +6,7 @@ from pathlib import Path
 import curvecast
 from curvecast.files.access import check_no_input, naming
 from curvecast.files.projects import SUFFIX
-from curvecast_app.dialogs import Answer, Dialogs
+from curvecast_app.dialogs import Answer, Dialogs, Watch
 from curvecast_app.document import Document
 from curvecast_app.opening import Opening
 from curvecast_app.recovery import Copy
@@ -55,7 +55,7 @@ class Filing:
                 # A case's folder is made when there is first something to keep in it.
                 with naming(path):
                     path.parent.mkdir(parents=True, exist_ok=True)
-            self._dialogs.wait_for(lambda: curvecast.write_project(project, path))
+            self._dialogs.wait_for(lambda: curvecast.write_project(project, path), "Saving…", Watch())
             document.path, document.saved = path, project
             document.edited.emit()
             has_energy = any(each.aids.energy for each in project.structures)

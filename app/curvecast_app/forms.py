@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from curvecast.errors import InputError, UnclearError, explain
-from curvecast_app.dialogs import dialog_column
+from curvecast_app.dialogs import CancelledError, dialog_column
 from curvecast_app.wording import sentence
 from curvecast_resources import palette
 
@@ -111,6 +111,8 @@ class Form(QDialog):
     def accept(self) -> None:
         try:
             self.made = self._make(self.values)
+        except CancelledError:
+            pass
         except ValidationError as error:
             self.problem.setText(sentence(explain(error).replace("_", " ")))
         except InputError as error:

@@ -22,10 +22,11 @@ QProgressBar {{ border: none; background: transparent; max-height: 3px; }}
 QProgressBar::chunk {{ background: {palette.BOUNDS}; }}
 QListWidget, QTreeWidget {{ border: none; }}
 QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{ border: 1px solid {palette.FAINT}; }}
+QPushButton#welcome {{ text-align: left; padding: 6px 14px; }}
+QPushButton:checked, QToolButton:checked {{ background: {palette.HISTOGRAM}; }}
 QToolBar {{ border: none; }}
 QToolBar QToolButton {{ border: none; border-radius: 4px; padding: 3px 2px; font-size: 8pt; min-width: 66px; }}
 QToolBar QToolButton:hover {{ background: {palette.RAISED}; }}
-QToolBar QToolButton:checked {{ background: {palette.HISTOGRAM}; }}
 """
 
 

@@ -63,6 +63,8 @@ class LiveSampler(QObject):
         self._previous: Result | None = None
         self._previous_label = 0
         self._conductor, self._chains = Pool(1), Pool(min(4, os.cpu_count() or 1))
+        self.errands = Pool(1)
+        """For the views' short jobs."""
         self._published.connect(self._receive)
         self._conductor.submit(self._prepare)
 
@@ -90,6 +92,7 @@ class LiveSampler(QObject):
         self.rest()
         self._conductor.shutdown()
         self._chains.shutdown()
+        self.errands.shutdown()
 
     @Slot(object)
     def _receive(self, snapshot: Snapshot) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -30,6 +31,13 @@ class Located:
             flat = 1 in image.values.shape
             plane = Plane(image.values.shape.index(1), 0) if flat else plane_of(indices, image.array_spacing)
         return cls(mark, indices, plane)
+
+    @cached_property
+    def is_region(self) -> bool:
+        """Whether it is a brushed patch of whole voxels, and not some points."""
+        is_side = self.mark.kind in ("inside", "outside") and len(self.indices) > 1
+        steps = np.diff(self.indices, axis=0)
+        return is_side and bool(np.abs(steps - np.rint(steps)).max() < 1e-3 and np.abs(steps).sum(1).min() < 2.1)
 
     def seen_in(self, slicing: Slicing, index: int, shape: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
         """What a slice shows of the mark, as indices (n, ndim): a line, and dots."""

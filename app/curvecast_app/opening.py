@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QInputDialog
 import curvecast
 from curvecast import Image, InputError, Project, Source, UnclearError
 from curvecast.files.projects import SUFFIX, LostImageError, digest_of
-from curvecast_app.dialogs import Dialogs, image_filter
+from curvecast_app.dialogs import CancelledError, Dialogs, image_filter
 from curvecast_app.document import Document
 
 
@@ -66,6 +66,8 @@ class Opening:
                     image = self._locate(choices[choice] == "folder")
                 if not choice or not (image or accept_changes):
                     return None
+            except CancelledError:
+                return None
             except InputError as error:
                 self._dialogs.warn(error)
                 return None

@@ -1,12 +1,13 @@
-"""A pool of QThreads behind the standard `Executor` interface."""
+"""A pool of QThreads behind the standard `Executor` interface, and errands for it."""
 
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
-from PySide6.QtCore import QThread
+from PySide6.QtCore import QObject, Qt, QThread, Signal, Slot
 
 Job = tuple[Future[Any], Callable[[], Any]]
 
@@ -45,3 +46,34 @@ class _Worker(QThread):
                     future.set_result(function())
                 except Exception as error:
                     future.set_exception(error)
+
+
+class Errand(QObject):
+    """Short jobs of which only the latest matters: one that is asked for while another runs replaces any that waits."""
+
+    done = Signal(object)
+    _ended = Signal(object)
+
+    def __init__(self, pool: Pool, parent: QObject) -> None:
+        super().__init__(parent)
+        self._pool, self._is_busy = pool, False
+        self._waiting: Callable[[], Any] | None = None
+        self._ended.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+
+    def ask(self, job: Callable[[], Any]) -> None:
+        self._waiting = job if self._is_busy else None
+        if not self._is_busy:
+            self._is_busy = True
+            self._pool.submit(job).add_done_callback(self._end)
+
+    def _end(self, future: Future[Any]) -> None:
+        # Its view may have gone in the meantime.
+        with suppress(RuntimeError):
+            self._ended.emit(future)
+
+    @Slot(object)
+    def _receive(self, future: Future[Any]) -> None:
+        self._is_busy = False
+        if self._waiting:
+            self.ask(self._waiting)
+        self.done.emit(future.result())

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QWidget
 from curvecast import Image, InputError, Source
 from curvecast.files.segy import describe_segy
 from curvecast.files.segy_layout import SegyLayout
-from curvecast_app.dialogs import Dialogs
+from curvecast_app.dialogs import CancelledError, Dialogs
 from curvecast_app.forms import Form, entries_of
 from curvecast_app.wording import sentence
 
@@ -44,6 +44,8 @@ class SegyDialog(Form):
         values = self.values
         try:
             found = self._dialogs.wait_for(lambda: describe_segy(self._path, **values))
+        except CancelledError:
+            return
         except InputError as error:
             self.problem.setText(sentence(str(error).removeprefix(f"{self._path}: ")))
             return

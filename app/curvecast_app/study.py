@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curvecast import InputError, Project
+from curvecast import Project
 from curvecast.files.projects import digest_of
 from curvecast_app.cases import Cases, carried_over
 from curvecast_app.document import Document
@@ -31,6 +31,8 @@ class Study:
             with self._dialogs.warning():
                 entries = self._dialogs.wait_for(lambda: read_case_list(path))
                 self.cases.show_list(entries, self._dialogs.wait_for(lambda: [entry.peek() for entry in entries]))
+                if path.is_file():
+                    self._window.remember(path)
                 self._show(self.cases.first_to_do(), None)
 
     def step(self, step: int) -> None:
@@ -48,13 +50,11 @@ class Study:
 
     def _show(self, entry: "CaseEntry", last: Project | None) -> None:
         def start() -> Document | None:
-            try:
+            with self._dialogs.warning():
                 project = self._dialogs.wait_for(entry.open)
                 self._dialogs.wait_for(lambda: digest_of(project.image))
                 return Document(carried_over(project, last) if last else project, entry.name, entry.project)
-            except InputError as error:
-                self._dialogs.warn(error)
-                return None
+            return None
 
         if document := self._window.opening.project(entry.project) if entry.project.exists() else start():
             document.name = entry.name

@@ -5,7 +5,7 @@ from typing import Literal
 
 from curvecast.marks import Kind
 
-Gesture = Literal["loop", "drag", "clicks", "click", "greys", "crosshair"]
+Gesture = Literal["loop", "drag", "clicks", "click", "brush", "greys", "select"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ TOOLS = (
         "outline",
         "Drag or click round the whole cross-section. Return to the start, or press Enter.",
     ),
-    Tool("Stroke", "draw", "drag", "stroke", "Drag along a part of the boundary that you are sure of."),
+    Tool("Stroke", "draw", "drag", "stroke", "Drag along a part of the boundary. Across an outline, that corrects it."),
     Tool(
         "Picks",
         "vector-polyline",
@@ -34,16 +34,22 @@ TOOLS = (
         "Click along the boundary in order. Click the first point to close, or press Enter.",
     ),
     Tool("Boundary", "target", "click", "boundary", "Click a point on the boundary."),
-    Tool("Inside", "plus-circle-outline", "click", "inside", "Click a point that is inside the structure."),
-    Tool("Outside", "close-circle-outline", "click", "outside", "Click a point that is outside the structure."),
+    Tool(
+        "Inside",
+        "plus-circle-outline",
+        "brush",
+        "inside",
+        "Click a point inside the structure, or drag to brush a region.",
+    ),
+    Tool("Outside", "close-circle-outline", "brush", "outside", "Click a point outside it, or drag to brush a region."),
     Tool("Empty", "checkbox-blank-off-outline", "click", "empty", "Click a slice that holds none of the structure."),
     Tool("Sketch", "lasso", "drag", "sketch", "Drag roughly round the structure. It only says where to start."),
     Tool("Contrast", "contrast-circle", "greys", None, "Drag sideways for the window, up and down for the level."),
     Tool(
-        "Locate",
-        "crosshairs",
-        "crosshair",
+        "Select",
+        "cursor-default",
+        "select",
         None,
-        "Click or drag to move the crosshair. Shift and move does so with any tool.",
+        "Click a mark to select it, or drag it. Anywhere else, move the crosshair.",
     ),
 )

@@ -1,10 +1,11 @@
 """The part of the panel that shows how the samples vary: their clusters, and their principal modes."""
 
 from PySide6.QtCore import Qt, Slot
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QListWidget, QPushButton, QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QListWidget, QPushButton, QSlider, QVBoxLayout, QWidget
 
 from curvecast.summaries.wording import size_words
 from curvecast_app.document import Document
+from curvecast_app.labels import label
 from curvecast_app.live import LiveSampler
 from curvecast_app.viewing import Viewing
 
@@ -16,8 +17,7 @@ class Variety(QWidget):
     def __init__(self, document: Document, viewing: Viewing, sampler: LiveSampler) -> None:
         super().__init__()
         self._document, self._viewing, self._sampler = document, viewing, sampler
-        self.heading = QLabel("Separate answers")
-        self.heading.setObjectName("heading")
+        self.heading = label("heading", "Separate answers")
         self.clusters, self.go_on = QListWidget(), QPushButton("Go on with this one")
         self.modes, self.amount = QComboBox(), QSlider(Qt.Orientation.Horizontal)
         self.modes.setToolTip("The principal ways in which the samples differ, with their shares of the variance")

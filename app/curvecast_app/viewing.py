@@ -1,20 +1,30 @@
 """What the linked views share: the crosshair, the grey scale, and which overlays are on."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from curvecast import Image
 from curvecast.slicing import grey_range
+from curvecast_app.memory import Memory
+from curvecast_resources import palette
+
+
+class Overlay(NamedTuple):
+    title: str
+    colour: str
+    meaning: str
+
 
 OVERLAYS = {
-    "histogram": "Histogram image",
-    "median": "Median",
-    "bounds": "Confidence bounds",
-    "likely": "Most likely samples",
-    "doubt": "Doubt",
-    "marks": "Marks",
+    "histogram": Overlay("Histogram image", palette.HISTOGRAM, "The share of the samples that hold each voxel"),
+    "median": Overlay("Median", palette.MEDIAN, "What more than half of the samples hold: the exported mask"),
+    "bounds": Overlay("Confidence bounds", palette.BOUNDS, "Few samples cross these lines at any one place"),
+    "doubt": Overlay("Doubt", palette.DOUBT, "Where the samples are split, and the places to check"),
+    "likely": Overlay("Most likely samples", palette.SAMPLES, "The three that suit the evidence best"),
+    "marks": Overlay("Marks", palette.MARK, "What you have drawn"),
 }
 COLOUR_MAPS = {
     "Grey": ("#000000", "#ffffff"),
@@ -30,7 +40,7 @@ class Viewing(QObject):
     zoomed = Signal(float, object)
     """A factor, and the view that was zoomed by it."""
 
-    def __init__(self, image: Image) -> None:
+    def __init__(self, image: Image, memory: Memory) -> None:
         super().__init__()
         self._last = np.subtract(image.values.shape, 1)
         self.voxel: np.ndarray = (self._last + 1) // 2
@@ -38,11 +48,26 @@ class Viewing(QObject):
         self._image, self.colours = image, (COLOUR_MAPS["Grey"], image.is_inverted)
         """The colour map's stops, and whether it is turned round."""
         self.exaggeration = _filling(image) if image.survey else 1.0
-        self.overlays = set(OVERLAYS) - {"likely"}
-        self.is_bare = self.is_neurological = False
+        self._memory, self.is_bare = memory, False
+        self.sample: tuple[int, np.ndarray] | None = None
+        """The one that is being played: the number of its run, and its mask within the result's box."""
         self.outer_level = 0.1
         self.mode: np.ndarray | None = None
         """The level set of the principal mode that is being explored, within the result's box."""
+
+    @property
+    def overlays(self) -> set[str]:
+        return self._memory.overlays
+
+    @property
+    def opacity(self) -> int:
+        """In percent."""
+        return self._memory.opacity
+
+    @property
+    def is_neurological(self) -> bool:
+        """Whether the patient's left is on the left."""
+        return self._memory.is_neurological
 
     def shows(self, overlay: str) -> bool:
         return overlay in self.overlays and not self.is_bare
@@ -93,8 +118,15 @@ class Viewing(QObject):
         self.changed.emit()
 
     def toggle_neurological(self) -> None:
-        """Whether the patient's left is on the left."""
-        self.is_neurological = not self.is_neurological
+        self._memory.is_neurological = not self.is_neurological
+        self.changed.emit()
+
+    def set_opacity(self, percent: int) -> None:
+        self._memory.opacity = percent
+        self.changed.emit()
+
+    def show_sample(self, sample: tuple[int, np.ndarray] | None) -> None:
+        self.sample = sample
         self.changed.emit()
 
     def set_outer_percent(self, percent: int) -> None:

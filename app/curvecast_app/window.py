@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import qtawesome
-from PySide6.QtCore import QSize, Qt, Slot
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QLabel, QMainWindow, QPushButton, QSizePolicy, QToolBar, QVBoxLayout, QWidget
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Slot
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QLabel, QMainWindow, QMenu, QSizePolicy, QToolBar
 
 from curvecast import Aids, InputError, Structure
 from curvecast.settings import Evidence
-from curvecast_app.actions import ACTIONS, MENUS, MOUSE_HABITS, WELCOME, Action
+from curvecast_app.actions import ACTIONS, MENUS, MOUSE_HABITS, Action
 from curvecast_app.aiding import Aiding
 from curvecast_app.dialogs import Dialogs
 from curvecast_app.document import Document
@@ -21,11 +22,13 @@ from curvecast_app.exporting import Exporting
 from curvecast_app.filing import Filing
 from curvecast_app.geology import Geology
 from curvecast_app.live import LiveSampler
+from curvecast_app.memory import Memory
 from curvecast_app.opening import Opening
 from curvecast_app.settings_dialog import settings_form
 from curvecast_app.structuring import Structuring
 from curvecast_app.study import Study
 from curvecast_app.tools import TOOLS, Tool
+from curvecast_app.welcome import welcome
 from curvecast_app.workspace import Workspace
 from curvecast_resources import palette
 
@@ -45,7 +48,7 @@ class Window(QMainWindow):
     def __init__(self, document: Document | None = None) -> None:
         super().__init__()
         self.dialogs = dialogs = Dialogs(self)
-        self.sampler = LiveSampler()
+        self.sampler, self.memory = LiveSampler(), Memory.recalled()
         self.opening: Opening = Opening(dialogs)
         self.filing: Filing = Filing(dialogs)
         self.exporting: Exporting = Exporting(dialogs, self.sampler)
@@ -67,6 +70,8 @@ class Window(QMainWindow):
         self._add_tools()
         self.sampler.updated.connect(self._enable_commands)
         self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() * 0.95))
+        self.restoreGeometry(QByteArray.fromHex(self.memory.geometry.encode()))
+        self.setAcceptDrops(True)
         self.show_document(document)
 
     @property
@@ -84,10 +89,10 @@ class Window(QMainWindow):
         self.filing.copy.discard()
         self.study.cases.follow(case)
         self.sampler.rest()
-        self._work = Workspace(document, self.sampler) if document else None
+        self._work = Workspace(document, self.sampler, self.memory) if document else None
         if self._work and before and is_next_case:
             self._work.take_view(before)
-        self.setCentralWidget(self._work or self._welcome())
+        self.setCentralWidget(self._work or welcome(self.commands, self._recent.actions()[: len(self.memory.recent)]))
         self._enable_commands()
         self.setWindowTitle(f"{document.name.replace('[*]', '')}[*] – curvecast" if document else "curvecast[*]")
         if not document:
@@ -100,6 +105,8 @@ class Window(QMainWindow):
         document.edited.connect(self._keep_safe)
         if home := document.path or (document.project.source and document.project.source.path):
             self.dialogs.folder = home.absolute().parent
+            if not case:
+                self.remember(home)
         self._keep_safe()
         self.commands["Empty"].setVisible(len(self.work.board.views) > 1)
         tool = before.drawing.tool if before and is_next_case else TOOLS[2 if document.image.survey else 0]
@@ -114,6 +121,22 @@ class Window(QMainWindow):
                 project = replace(document.project, structures=(Structure(aids=Aids(model)),))
                 document = document if document.path else Document(project, document.name)
             self.show_document(document)
+
+    def open_path(self, path: Path, *_: object) -> None:
+        """An image, a DICOM folder, a project or a list of cases."""
+        self.study.open(path) if path.suffix.lower() == ".csv" else self.open(lambda: self.opening.path(path))
+
+    def remember(self, path: Path) -> None:
+        if self.memory.recent[:1] != [path.absolute()]:
+            self.memory.opened(path)
+            self._list_recent()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # A dialog within the drop would hold up the program that it came from.
+        QTimer.singleShot(0, self, partial(self.open_path, Path(event.mimeData().urls()[0].toLocalFile())))
 
     def recover(self) -> bool:
         """Offer the work that an earlier run left unsaved. Returns whether it was taken up."""
@@ -150,9 +173,15 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.may_leave())
         if event.isAccepted():
+            self.memory.geometry = self.saveGeometry().toHex().toStdString()
+            self.memory.store()
             self.hide()
             self.filing.copy.discard()
-            self.sampler.stop()
+            self.stop()
+
+    def stop(self) -> None:
+        self.sampler.stop()
+        self.dialogs.stop()
 
     def tell(self, news: str | None) -> None:
         if news:
@@ -175,6 +204,8 @@ class Window(QMainWindow):
     def _keep_safe(self) -> None:
         document = self.work.document
         self.setWindowModified(document.is_unsaved)
+        if document.path and not (document.is_unsaved or self.study.cases.current):
+            self.remember(document.path)
         self.study.cases.follow(self.study.cases.current, document.project)
         try:
             self.filing.copy.follow(document)
@@ -191,6 +222,9 @@ class Window(QMainWindow):
             command = self.commands[action.name] = menus[action.menu].addAction(action.name)
             command.setShortcuts([QKeySequence(key) for key in action.keys])
             command.triggered.connect(partial(self._run, action))
+        self._recent = QMenu("Recent", self)
+        menus["File"].insertMenu(self.commands["Open the prostate demo"], self._recent)
+        self._list_recent()
         self._evidence, evidence_menu = QActionGroup(self), menus["Sampling"].addMenu("Image evidence")
         for evidence, name in EVIDENCE_NAMES.items():
             command = self.commands[name] = self._evidence.addAction(evidence_menu.addAction(name))
@@ -211,16 +245,20 @@ class Window(QMainWindow):
             bar.widgetForAction(command).setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             self.commands[tool.name] = self._tools.addAction(command)
 
-    def _welcome(self) -> QWidget:
-        page = QWidget()
-        column = QVBoxLayout(page)
-        column.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        column.addWidget(QLabel("Draw the part of a boundary that you are sure of. curvecast samples the rest."))
-        for name in WELCOME:
-            button = QPushButton(name)
-            button.clicked.connect(self.commands[name].trigger, Qt.ConnectionType.QueuedConnection)
-            column.addWidget(button)
-        return page
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in self.memory.recent:
+            # The last folders tell files of one name apart.
+            command = self._recent.addAction(str(Path(*path.parts[-3:])).replace("&", "&&"))
+            command.triggered.connect(partial(self.open_path, path), Qt.ConnectionType.QueuedConnection)
+        self._recent.addSeparator()
+        self._recent.addAction("Forget them", self._forget_recent)
+        self._recent.setEnabled(bool(self.memory.recent))
+
+    def _forget_recent(self) -> None:
+        self.memory.recent = []
+        self.memory.store()
+        QTimer.singleShot(0, self, self._list_recent)
 
     def _run(self, action: Action, *_: object) -> None:
         action.run(self)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from curvecast.image import to_world
+from curvecast.slicing import Slicing, slicings_of
 from curvecast.units import is_seismic, units_of
 
 if TYPE_CHECKING:
     from curvecast import Gravity, Image, Result
-    from curvecast.slicing import Slicing
 
 
 def position_words(image: Image, indices: np.ndarray, gravity: Gravity | None) -> str:
@@ -30,6 +30,14 @@ def slice_words(image: Image, slicing: Slicing, index: int) -> str:
     if survey and survey.lines is not None and across:
         return f"{slicing.name} {survey.lines.take(index, across - 1)[0, across - 1]}"
     return f"{slicing.name} {index + 1}"
+
+
+def place_words(image: Image, axis: int | None, indices: np.ndarray) -> str:
+    """The slice across an array axis that a point is on or, in a 2D image, its coordinates."""
+    if len(image.long_axes) < 3:
+        return "at " + ", ".join(f"{value:.0f}" for value in image.to_physical(indices))
+    slicing = next(each for each in slicings_of(image) if each.across == axis)
+    return slice_words(image, slicing, round(indices[slicing.across or 0])).lower()
 
 
 def side_words(result: Result, point: tuple[float, ...]) -> str:

@@ -10,7 +10,9 @@ from curvecast import Structure
 from curvecast_app.document import Document
 from curvecast_app.drawing import Drawing
 from curvecast_app.live import LiveSampler
+from curvecast_app.memory import Memory
 from curvecast_app.panel import Panel
+from curvecast_app.player import Player
 from curvecast_app.viewing import Viewing
 from curvecast_app.views.board import Board
 from curvecast_app.wording import position_words
@@ -25,10 +27,10 @@ class Workspace(QWidget):
     tool_wanted = Signal(str)
     """The kind of mark that is called for."""
 
-    def __init__(self, document: Document, sampler: LiveSampler) -> None:
+    def __init__(self, document: Document, sampler: LiveSampler, memory: Memory) -> None:
         super().__init__()
         self.document, self._sampler = document, sampler
-        self.viewing, self.drawing = Viewing(document.image), Drawing(document)
+        self.viewing, self.drawing = Viewing(document.image, memory), Drawing(document)
         # Connected first, so that the views draw what the document has kept.
         sampler.updated.connect(self._keep)
         sampler.other_sampled.connect(self._keep_other)
@@ -43,7 +45,8 @@ class Workspace(QWidget):
         document.changed.connect(self._resample)
         document.edited.connect(self.viewing.changed)
         self.viewing.changed.connect(self._follow_slice)
-        self.panel.chosen.connect(self.board.go_to)
+        self.panel.marks.chosen.connect(self.board.go_to)
+        self.panel.overlays.play.toggled.connect(Player(self.viewing, sampler, self).play)
         self.panel.advised.connect(self._follow_advice)
         for view in self.board.views:
             view.mouse.hovered.connect(self._describe)
@@ -51,11 +54,7 @@ class Workspace(QWidget):
 
     def take_view(self, other: "Workspace") -> None:
         self.board.take_view(other.board)
-        if other.viewing.is_neurological:
-            self.viewing.toggle_neurological()
-        self.panel.level.setValue(other.panel.level.value())
-        for name, box in self.panel.overlays.items():
-            box.setChecked(other.panel.overlays[name].isChecked())
+        self.panel.overlays.level.setValue(other.panel.overlays.level.value())
 
     def undo(self) -> None:
         if not self.drawing.take_back():

@@ -3,7 +3,7 @@
 import numpy as np
 import qtawesome
 from PySide6.QtCore import Qt, Signal, Slot
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
 from curvecast.prior.placing import Plane
 from curvecast.slicing import slicings_of
@@ -15,6 +15,8 @@ from curvecast_app.views.canvas import Canvas
 from curvecast_app.views.gravity_plot import GravityPlot
 from curvecast_app.views.mouse import Mouse
 from curvecast_app.views.section_bar import SectionBar
+from curvecast_app.views.solid_view import SolidView
+from curvecast_app.views.strip import Strip
 from curvecast_app.wording import slice_words
 
 
@@ -26,7 +28,11 @@ class SliceView(QWidget):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__()
         self.canvas, self.mouse = canvas, Mouse(canvas)
-        self.label, self.slider, self.button = QLabel(), QSlider(Qt.Orientation.Horizontal), QToolButton()
+        self.label, self.slider, self.button = (
+            QLabel(),
+            Strip(canvas.document, canvas.frame.slicing.across or 0),
+            QToolButton(),
+        )
         self.button.setIcon(qtawesome.icon("mdi6.arrow-expand"))
         self.button.setToolTip("Make this the large view (m)")
         self.button.clicked.connect(self._enlarge)
@@ -35,7 +41,7 @@ class SliceView(QWidget):
         row.setContentsMargins(6, 1, 2, 1)
         for widget in (self.label, self.slider, self.button):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            row.addWidget(widget)
+            row.addWidget(widget, widget is self.slider)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -48,8 +54,6 @@ class SliceView(QWidget):
         self.label.setMinimumWidth(
             self.fontMetrics().horizontalAdvance(f"{slicing.name} {self._count}/{self._count} ✓ ")
         )
-        self.slider.setRange(0, self._count - 1)
-        self.slider.setPageStep(1)
         self._show_slice()
         self.slider.valueChanged.connect(self._go_to_slice)
         canvas.viewing.changed.connect(self._show_slice)
@@ -77,6 +81,15 @@ class Board(QWidget):
         self._viewing, self._document = viewing, drawing.document
         slicings = slicings_of(drawing.document.image)
         self.views = [SliceView(Canvas(slicing, viewing, drawing, sampler)) for slicing in slicings]
+        self.solid, self._is_alone = (
+            SolidView(self._document, sampler, slicings[0]) if len(slicings) > 1 else None,
+            False,
+        )
+        if self.solid:
+            self.solid.chosen.connect(self.go_to)
+            for view in self.views:
+                for signal in (sampler.updated, self._document.edited):
+                    signal.connect(view.slider.follow)
         self._grid, column, self.section_bar = QGridLayout(), QVBoxLayout(self), SectionBar(viewing)
         self._grid.setSpacing(3)
         column.setContentsMargins(0, 0, 0, 0)
@@ -100,12 +113,20 @@ class Board(QWidget):
             view.button.setVisible(view is not large)
             view.canvas.is_large = view is large
             view.canvas.redraw()
-        self._grid.addWidget(large, 0, 0, 2, 1)
-        self._grid.setColumnStretch(0, 2)
-        for row, view in enumerate(view for view in self.views if view is not large):
-            self._grid.addWidget(view, row, 1)
-            self._grid.setColumnStretch(1, 1)
+        small: list[QWidget] = [*(view for view in self.views if view is not large), *filter(None, [self.solid])]
+        self._grid.addWidget(large, 0, 0, max(1, len(small)), 1)
+        large.show()
+        for row, widget in enumerate(small):
+            self._grid.addWidget(widget, row, 1)
             self._grid.setRowStretch(row, 1)
+            widget.setVisible(not self._is_alone)
+        self._grid.setColumnStretch(0, 7)
+        self._grid.setColumnStretch(1, 3 * bool(small and not self._is_alone))
+
+    def toggle_alone(self) -> None:
+        """Give the view under the pointer all the room, or bring the others back."""
+        self._is_alone = not self._is_alone
+        self.enlarge(self.pointed)
 
     @property
     def pointed(self) -> SliceView:

@@ -1,5 +1,6 @@
 """One slice of the image with all that is drawn on it."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -50,6 +51,7 @@ class Canvas(pg.GraphicsView):
         viewing.zoomed.connect(self._follow_zoom)
         sampler.updated.connect(self.redraw)
         drawing.changed.connect(self._draw_pending)
+        drawing.selecting.changed.connect(self._draw_marks)
         self.redraw()
         self.fit()
 
@@ -100,8 +102,7 @@ class Canvas(pg.GraphicsView):
         self._draw_axes()
         self._draw_picture()
         self.posterior.draw(self.document, snapshot, viewing)
-        faulty = snapshot.error.marks if isinstance(snapshot.error, MarkError) else ()
-        self.marks.draw(self.document.located if viewing.shows("marks") else (), self.index, faulty)
+        self._draw_marks()
         self._draw_crosshair()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -150,9 +151,19 @@ class Canvas(pg.GraphicsView):
         set_lines(self.crosshair, list(np.array(lines)) if is_linked and not self.viewing.is_bare else [])
 
     @Slot()
+    def _draw_marks(self) -> None:
+        error, selecting, located = self._sampler.snapshot.error, self.drawing.selecting, self.document.located
+        number = selecting.number if selecting.number is not None and selecting.number < len(located) else None
+        if number is not None and selecting.dragged is not None:
+            located = (*located[:number], replace(located[number], indices=selecting.dragged), *located[number + 1 :])
+        faulty = error.marks if isinstance(error, MarkError) else ()
+        self.marks.draw(located if self.viewing.shows("marks") else (), self.index, faulty, number)
+
+    @Slot()
     def _draw_pending(self) -> None:
         is_here = self.drawing.slicing == self.frame.slicing
-        self.marks.draw_pending(self.drawing.points if is_here else [], self.drawing.tool.gesture == "clicks")
+        points, gesture = self.drawing.points if is_here else [], self.drawing.tool.gesture
+        self.marks.draw_pending(points, gesture == "clicks", self.drawing.radius * (gesture == "brush"))
 
     @Slot(float, object)
     def _follow_zoom(self, factor: float, source: object) -> None:

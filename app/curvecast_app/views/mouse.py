@@ -20,7 +20,7 @@ class Mouse(QObject):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self.canvas = canvas
-        self._drag: Literal["pan", "zoom", "draw", "greys", "crosshair"] | None = None
+        self._drag: Literal["pan", "zoom", "draw", "greys", "crosshair", "mark"] | None = None
         self._pressed_at = self._last = QPointF()
         self._is_space_down = False
         self._wheel = 0
@@ -49,15 +49,21 @@ class Mouse(QObject):
         if self._drag:
             return
         self._pressed_at, is_left = event.position(), event.button() == Button.LeftButton
+        number = canvas.marks.mark_near(canvas.to_view(event.position()), PICKING_PIXELS * canvas.pixel)
         if event.button() == Button.RightButton:
             self._drag = "zoom"
         elif not is_left or self._is_space_down:
             self._drag = "pan"
         elif event.modifiers() & Modifier.ControlModifier:
-            number = canvas.marks.mark_near(canvas.to_view(event.position()), PICKING_PIXELS * canvas.pixel)
             if number is not None and event.type() == Type.MouseButtonPress:
                 canvas.document.remove(number)
-        elif gesture == "crosshair" or event.modifiers() & Modifier.ShiftModifier:
+        elif gesture == "select" and number is not None:
+            # A mark of another plane would leave that plane if it were dragged here.
+            plane, across = canvas.document.located[number].plane, canvas.frame.slicing.across
+            self._drag = "mark" if plane is None or plane.axis == across else None
+            canvas.drawing.selecting.grab(number, canvas.to_indices(event.position()))
+        elif gesture == "select" or event.modifiers() & Modifier.ShiftModifier:
+            canvas.drawing.selecting.select(None)
             self._drag = "crosshair"
             self._move(event)
         elif gesture == "greys":
@@ -79,6 +85,8 @@ class Mouse(QObject):
             canvas.viewing.drag_greys(moved.x(), moved.y())
         elif self._drag == "draw":
             canvas.drawing.drag(canvas.to_indices(position), canvas.pixel)
+        elif self._drag == "mark":
+            canvas.drawing.selecting.drag(canvas.to_indices(position), canvas.pixel)
         elif self._drag == "crosshair" or event.modifiers() & Modifier.ShiftModifier:
             canvas.viewing.go_to(canvas.to_indices(position))
         self.hovered.emit(canvas.to_indices(position))
@@ -88,6 +96,8 @@ class Mouse(QObject):
             drag, self._drag = self._drag, None
             if drag == "draw":
                 self.canvas.drawing.release(self.canvas.pixel)
+            elif drag == "mark":
+                self.canvas.drawing.selecting.release()
 
     def _turn(self, event: QWheelEvent) -> None:
         if event.modifiers() & Modifier.ControlModifier:
@@ -110,5 +120,5 @@ class Mouse(QObject):
 
     def _step(self, slices: int) -> None:
         across = self.canvas.frame.slicing.across
-        if across is not None and self._drag != "draw":
+        if across is not None and self._drag not in ("draw", "mark"):
             self.canvas.viewing.go_to_slice(across, self.canvas.index + slices)

@@ -27,6 +27,7 @@ class PosteriorLayer:
         self.tint = pg.ImageItem(axisOrder="row-major")
         frame.add(self.tint, 1)
         self.likely = frame.add_curve(palette.SAMPLES, 1, 2)
+        self.sample = frame.add_curve(palette.SAMPLES, 2, 5)
         self.bounds = frame.add_curve(palette.BOUNDS, 1.2, 3)
         self.median = frame.add_curve(palette.MEDIAN, 1.8, 4)
         self.mode = frame.add_curve(palette.MODE, 2.2, 5)
@@ -63,6 +64,10 @@ class PosteriorLayer:
 
         masks, mode = snapshot.likely if viewing.shows("likely") else (), viewing.mode
         set_lines(self.likely, [line for mask in masks if result for line in contours(result.box, mask, 0.5)])
+        # Exploring changes the box within a run.
+        played = [mask for run, mask in filter(None, [viewing.sample]) if run == snapshot.run and not viewing.is_bare]
+        fits = [mask for mask in played if result and mask.size == result.histogram.size]
+        set_lines(self.sample, [line for mask in fits if result for line in contours(result.box, mask, 0.5)])
         if result and mode is not None and snapshot.modes and not viewing.is_bare:
             set_lines(self.mode, contours(result.box, mode, 0.5, shape=lambda level: expit(-level / frame.steps.max())))
         else:
@@ -113,8 +118,8 @@ class PosteriorLayer:
 def _tint(plane: np.ndarray, viewing: Viewing) -> np.ndarray:
     """RGBA: the histogram image as a wash, under a glow where the samples are split."""
     shares = np.linspace(0, 1, 256)[:, None]
-    wash = 0.28 * shares * viewing.shows("histogram")
-    glow = 0.4 * (4 * shares * (1 - shares)) ** 2 * viewing.shows("doubt")
+    wash = 0.0056 * viewing.opacity * shares * viewing.shows("histogram")
+    glow = 0.008 * viewing.opacity * (4 * shares * (1 - shares)) ** 2 * viewing.shows("doubt")
     opacity = glow + wash * (1 - glow)
     blue, orange = (np.array(QColor(name).toTuple())[:3] for name in (palette.HISTOGRAM, palette.DOUBT))
     colours = (glow * orange + (opacity - glow) * blue) / np.maximum(opacity, 1e-9)

@@ -29,7 +29,7 @@ def open_window(qtbot, qapp):
 
     yield open_window
     for window in windows:
-        window.sampler.stop()
+        window.stop()
         window.filing.copy.release()
         window.hide()
         window.deleteLater()

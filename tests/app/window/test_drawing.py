@@ -76,7 +76,7 @@ def test_control_click_removes_a_mark_and_undo_brings_it_back(user):
 
 
 def test_new_marks_take_the_chosen_tolerance(user):
-    user.window.work.panel.tolerance.setValue(1.2)
+    user.window.work.panel.marks.tolerance.setValue(1.2)
     user.outline(CIRCLE)
     assert user.marks[0].tolerance == 1.2
 

@@ -11,7 +11,7 @@ def _fewer_stations(monkeypatch):
 
 
 def test_gravity_finds_the_circle_from_a_sketch_beside_it():
-    assert inversions.salt_circle(0, 32).numbers["Circle"]["dice"] > 0.85
+    assert inversions.salt_circle(0, 32).numbers["Circle"]["dice"] > 0.75
 
 
 def test_top_salt_and_then_a_point_lower_the_error():

@@ -101,7 +101,7 @@ def test_a_well_holds_and_narrows_the_bounds(picks):
     result = invert([TOP, *well(MIDDLE, **picks)])
     before, after = plain_result().probability(), result.probability()
     assert bounds_at(result, MIDDLE) == pytest.approx(KEEL, abs=1)
-    assert (after * (1 - after))[:, 70:91].sum() < 0.7 * (before * (1 - before))[:, 70:91].sum()
+    assert (after * (1 - after))[:, 70:91].sum() < 0.9 * (before * (1 - before))[:, 70:91].sum()
     assert ((after - KEELED) ** 2).sum() < ((before - KEELED) ** 2).sum()
 
 

@@ -17,7 +17,7 @@ from curvecast.prior.voxels import Voxels
 from curvecast.samplers.chains import Chains, Workers
 from curvecast.samplers.hamiltonian import Draws
 
-DURATION, HEAVINESS, MOST_LEAPS = 7.0, 2.0, 64
+WARM_DURATION, DURATION, HEAVINESS, MOST_LEAPS = 7.0, 11.0, 2.0, 64
 """The data bend the posterior, so trajectories are longer, and stiff axes heavier, than a Gaussian would need."""
 SPLITS = (1, 1, 2, 4)
 WANTED_CHANCE = 0.77
@@ -63,7 +63,7 @@ class StiffChains(Chains):
                 self._correct(np.mean([voxels.mask(state) for state in recent], 0), readings.mean(0))
             self._change(weight=self._weight(readings + self._bias, late > 0))
             self._turn(recent[:: 1 + len(recent) // 33])
-            self.tuning = self.tuning._replace(duration=DURATION if late else DURATION / 2)
+            self.tuning = self.tuning._replace(duration=WARM_DURATION if late else WARM_DURATION / 2)
             draws = self._advance(3 if late else 2)
             if stage % 3 == 0 and -annealing / 2 <= stage <= stages / 2:
                 self._rescue(draws)
@@ -72,6 +72,7 @@ class StiffChains(Chains):
                 self._plain = self._plain._replace(walls=self._plain.walls.braced(seen[-1]))
             step = self.tuning.step * np.exp(1.5 / (1 + late / 3) * (draws.chances.mean() - WANTED_CHANCE))
             self.tuning = self.tuning._replace(step=float(min(step, 1.5)))
+        self.tuning = self.tuning._replace(duration=DURATION)
 
     def _advance(self, count: int) -> Draws:
         draws = super().draw(count)

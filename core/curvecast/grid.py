@@ -93,7 +93,7 @@ class Grid:
 
     def average(self, values: np.ndarray, coarse: "Grid") -> np.ndarray:
         """The mean of the values that `pool` gives each cell of a coarser grid."""
-        return self.pool(values, coarse) / self.pool(np.ones(self.shape), coarse)
+        return _along_axes(values, [(hat / hat.sum(0)).T for hat in coarse._hats(self)])
 
     def blur(self, values: np.ndarray, width: float) -> np.ndarray:
         """A Gaussian blur whose standard deviation is in physical units."""

@@ -148,7 +148,8 @@ def load_kernels() -> None:
     prior = Prior.around(said, fit_guide(said))
     target = make_target(prior, Energies(prior.grid, prior.level))
     chains = Chains(target, prior.field.variances, np.random.default_rng(0).spawn(CHAINS))
-    Tally(Voxels.of(prior)).add(*chains.draw(1)[:2], chains.workers)
+    Tally(voxels := Voxels.of(prior)).add(*chains.draw(1)[:2], chains.workers)
+    voxels.mask(chains.states[0])
 
 
 class _Stopwatch:

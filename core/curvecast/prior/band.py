@@ -29,11 +29,9 @@ class Band(NamedTuple):
 def make_band(field: Field, grid: Grid, chosen: np.ndarray) -> Band:
     matrices = [np.ones((1, 1))] * (3 - grid.ndim) + [field.cosines.along(*pair) for pair in enumerate(grid.axes)]
     slabs, rows, columns = (matrix.astype(np.float32) for matrix in matrices)
-    slab, cells = np.nonzero(chosen.reshape(len(slabs), -1))
-    starts = np.searchsorted(slab, np.arange(len(slabs) + 1))
-    return Band(
-        field.modes, field.cosines.waves, slabs, rows, columns, columns.T.copy(), starts, cells.astype(np.uint32)
-    )
+    by_slab = [np.flatnonzero(slab).astype(np.uint32) for slab in chosen.reshape(len(slabs), -1)]
+    starts, cells = np.cumsum([0, *map(len, by_slab)]), np.concatenate(by_slab)
+    return Band(field.modes, field.cosines.waves, slabs, rows, columns, columns.T.copy(), starts, cells)
 
 
 @kernel

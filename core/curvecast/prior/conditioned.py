@@ -65,8 +65,10 @@ class Prior:
 
     def crop(self, values: np.ndarray) -> np.ndarray:
         """The image within `box`, with the mean in place of any voxel that is not a number."""
-        in_box = values[self.said.voxels.box_of(self.box)].astype(float)
-        finite = np.isfinite(in_box)
+        in_box = values[self.said.voxels.box_of(self.box)]
+        in_box = in_box.astype(np.result_type(in_box, np.float32))
+        if (finite := np.isfinite(in_box)).all():
+            return in_box
         return np.where(finite, in_box, in_box.sum(where=finite) / max(1, finite.sum()))
 
     def level_set(self, coefficients: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ whole. No amount of evidence removes that, so it has modes of its own, which the
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from operator import imul
 from typing import Self
 
 import numpy as np
@@ -63,9 +64,10 @@ class Cosines:
     def at(self, positions: np.ndarray) -> np.ndarray:
         """Every wave at positions (n, ndim), as (n, waves)."""
         orders = np.unravel_index(self.waves, self.counts)
-        return reduce(
-            np.multiply, (self.along(axis, positions[:, axis])[:, order] for axis, order in enumerate(orders))
+        factors = (
+            self.along(axis, positions[:, axis]).astype(np.float32).T[order] for axis, order in enumerate(orders)
         )
+        return reduce(imul, factors).T
 
     def spectrum(self, reach: float, lengths: np.ndarray) -> np.ndarray:
         """The prior standard deviation of each wave, given the correlation length along each axis."""
@@ -106,7 +108,7 @@ class Field:
         def modes_of(reach: float, lengths: np.ndarray, kept: float) -> np.ndarray:
             # An exact pin is left the little that the waves cannot resolve; the image's own grid takes that out.
             noise = np.hypot(pins.tolerances, 0.2 * reach * (cosines.finest / lengths.max()) ** 1.5)
-            spectrum = cosines.spectrum(reach, lengths)
+            spectrum = cosines.spectrum(reach, lengths).astype(np.float32)
             return _principal_modes(at_nodes * spectrum, at_pins * spectrum, noise, kept) * spectrum
 
         modes = seen = modes_of(scales.reach, np.array([scales.length]), kept or KEPT_VARIANCE[len(cosines.counts)])
@@ -118,7 +120,7 @@ class Field:
 
     def at(self, positions: np.ndarray) -> np.ndarray:
         """Each mode's displacement at positions (n, ndim), as (n, coefficients)."""
-        return self.cosines.at(positions).astype(np.float32) @ self.modes.T
+        return self.cosines.at(positions) @ self.modes.T
 
     @cached_property
     def at_nodes(self) -> np.ndarray:
@@ -145,10 +147,12 @@ class Field:
 
 def _principal_modes(at_nodes: np.ndarray, at_pins: np.ndarray, noise: np.ndarray, kept: float) -> np.ndarray:
     """Of standard normal amplitudes, given zeros at the pins: the modes (n, waves) with a share of the variance."""
-    shared = at_pins @ at_nodes.T
-    gain = np.linalg.solve(at_pins @ at_pins.T + np.diag(noise**2), shared)
-    variances, vectors = linalg.eigh(at_nodes @ at_nodes.T - shared.T @ gain, driver="evd", check_finite=False)
+    factor = linalg.cholesky(at_pins @ at_pins.T + np.diag(noise**2), lower=True, check_finite=False)
+    shared = linalg.solve_triangular(factor, at_pins @ at_nodes.T, lower=True, check_finite=False)
+    left = (at_nodes @ at_nodes.T - shared.T @ shared).astype(np.float32)
+    variances, vectors = linalg.eigh(left, driver="evd", check_finite=False)
     variances, vectors = variances[::-1], vectors[:, ::-1]
     count = min(MOST_MODES, np.searchsorted(variances.cumsum(), kept * variances.sum()) + 1)
     whiten = (vectors[:, :count] / np.sqrt(variances[:count])).T
-    return whiten @ at_nodes - (whiten @ gain.T) @ at_pins
+    gain = linalg.solve_triangular(factor, shared @ whiten.T, trans="T", lower=True, check_finite=False)
+    return whiten @ at_nodes - gain.T.astype(np.float32) @ at_pins

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg
-from scipy.spatial.distance import cdist
 
 ROUGHNESS = 0.02
 """The share of Matérn 1/2 in the covariance, which lets the guide turn more tightly at a trace."""
@@ -27,13 +26,22 @@ class Kriging:
     slices: tuple[int, float] | None = None
 
     def covariance(self, positions: np.ndarray) -> np.ndarray:
-        distances = cdist(positions, self.points) * (np.sqrt(3) / self.length)
+        # From one of the points, so that the squares lose no digits to a far origin.
+        here, there = ((each - self.points[0]) * (np.sqrt(3) / self.length) for each in (positions, self.points))
+        distances = (
+            np.c_[here, (here**2).sum(1), np.ones(len(here))]
+            @ np.c_[-2 * there, np.ones(len(there)), (there**2).sum(1)].T
+        )
+        np.sqrt(np.abs(distances, out=distances), out=distances)
         fading = np.exp(-distances)
-        total = (1 + (1 - ROUGHNESS) * distances) * fading
+        total = (1 - ROUGHNESS) * distances
+        total += 1
+        total *= fading
         if self.slices:
             axis, thickness = self.slices
-            same = np.rint(positions[:, axis, None] / thickness) == np.rint(self.points[:, axis] / thickness)
-            total[same] += SLICE_SHARE**2 * (1 + 2 * distances[same]) * fading[same] ** 2
+            own, theirs = (np.rint(each[:, axis] / thickness).astype(np.int16) for each in (positions, self.points))
+            same = np.flatnonzero(own[:, None] == theirs)
+            total.ravel()[same] += SLICE_SHARE**2 * (1 + 2 * distances.ravel()[same]) * fading.ravel()[same] ** 2
         return total
 
     def weights(self, values: np.ndarray) -> np.ndarray:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from curvecast.compiling import kernel
 from curvecast.grid import Grid
@@ -19,6 +18,14 @@ class Skin(NamedTuple):
     columns: np.ndarray
     depths: np.ndarray
     modes: np.ndarray
+
+
+class Pinned(NamedTuple):
+    """Exact pins as continuous indices (n, 3), the guide's value at each, and a voxel's steps in last cells."""
+
+    indices: np.ndarray
+    misses: np.ndarray
+    steps: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,29 +46,28 @@ class Voxels:
         if (prior.guide.grid.step < prior.grid.step).any():
             within = grid.around(np.array([prior.guide.grid.start, prior.guide.grid.end]), 0)
             level[grid.box_of(within)] = prior.guide.grid.resample(prior.guide.distance, within)
-        known = prior.known
         # The last cell before an exact pin is finer than guide and field. There both are faded to zero at the pin.
-        last_cell = max(1.5 * prior.grid.step.min(), 2.5 * grid.step.min())
-        near = (known == 0) & (np.abs(level) < 2 * last_cell)
-        exact = pins.points[pins.tolerances == 0]
-        freedom = np.ones(grid.shape, np.float32)
-        if len(exact):
-            distances, nearest = KDTree(exact).query(grid.positions(near), distance_upper_bound=last_cell)
-            fade = (1 - np.minimum(distances / last_cell, 1)) ** 2
-            level[near] -= fade * np.append(prior.guide.at(exact), 0)[nearest]
-            freedom[near] = np.maximum(1 - fade, 1e-3)
-        free = (known == 0) & (np.abs(level) < prior.grid.resample(prior.half_width, grid))
-        thresholds, roof = -level / freedom, prior.roof
+        last_cell, exact = max(1.5 * prior.grid.step.min(), 2.5 * grid.step.min()), pins.points[pins.tolerances == 0]
+        slabs, steps = (1,) * (3 - grid.ndim) + grid.shape, np.r_[[np.inf] * (3 - grid.ndim), grid.step]
+        nearby = Pinned(
+            np.pad(grid.indices(exact), ((0, 0), (3 - grid.ndim, 0))),
+            prior.guide.at(exact).astype(float),
+            steps / last_cell,
+        )
+        free, fixed_inside = np.empty((2, *grid.shape), bool)
+        arrays = prior.known, level, prior.grid.resample(prior.half_width, grid), free, fixed_inside
+        _sort(nearby, 2 * last_cell, *(np.reshape(each, slabs, copy=False) for each in arrays))
+        thresholds, roof = level, prior.roof
         skin = Skin(np.zeros(0, int), np.zeros(0, int), np.zeros(0, np.float32), np.zeros((0, 0), np.float32))
         if roof and len(roof.modes):
             below, modes = roof.below(grid), roof.modes_in(grid).astype(np.float32)
             loose = np.abs(below) < roof.play[roof.voxels.box_of(grid)[1]]
             thresholds[loose & roof.is_drawn[roof.voxels.box_of(grid)[1]]] = np.inf
             free |= loose
+            fixed_inside &= ~loose
             skin = Skin(
                 np.flatnonzero(loose[free]), np.nonzero(loose)[1].copy(), below[loose].astype(np.float32), modes
             )
-        fixed_inside = np.where(known == 0, level < 0, known < 0) & ~free
         return cls(grid, fixed_inside, free, make_band(prior.field, grid, free), thresholds[free], skin)
 
     def mask(self, coefficients: np.ndarray) -> np.ndarray:
@@ -71,6 +77,43 @@ class Voxels:
         mask = self.fixed_inside.copy()
         mask[self.free] = values < self.thresholds
         return mask
+
+
+@kernel
+def _sort(
+    pins: Pinned,
+    widest: float,
+    known: np.ndarray,
+    level: np.ndarray,
+    half_width: np.ndarray,
+    free: np.ndarray,
+    fixed_inside: np.ndarray,
+) -> None:
+    """Fill in the last two, and turn `level` into the thresholds. Pins count only where it is within `widest`."""
+    height, width = level.shape[1:]
+    squares, misses = np.empty((height, width), np.float32), np.empty((height, width), np.float32)
+    for slab in range(len(level)):
+        squares[:] = 1
+        for pin in range(len(pins.misses)):
+            z, y, x = pins.indices[pin]
+            above = ((slab - z) * pins.steps[0]) ** 2 if len(level) > 1 else 0.0
+            if above < 1:
+                rows, columns = np.sqrt(1 - above) / pins.steps[1], np.sqrt(1 - above) / pins.steps[2]
+                for row in range(max(0, int(y - rows)), min(height, int(y + rows) + 1)):
+                    beside = above + ((row - y) * pins.steps[1]) ** 2
+                    for column in range(max(0, int(x - columns)), min(width, int(x + columns) + 1)):
+                        square = beside + ((column - x) * pins.steps[2]) ** 2
+                        if square < squares[row, column]:
+                            squares[row, column], misses[row, column] = square, pins.misses[pin]
+        for row in range(height):
+            for column in range(width):
+                side, value, freedom = known[slab, row, column], level[slab, row, column], 1.0
+                if squares[row, column] < 1 and abs(value) < widest:
+                    fade = (1 - np.sqrt(squares[row, column])) ** 2
+                    value, freedom = value - fade * misses[row, column], max(1 - fade, 1e-3)
+                is_free = side == 0 and abs(value) < half_width[slab, row, column]
+                free[slab, row, column], level[slab, row, column] = is_free, -value / freedom
+                fixed_inside[slab, row, column] = side < 0 or (side == 0 and value < 0 and not is_free)
 
 
 @kernel

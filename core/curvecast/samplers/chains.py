@@ -44,7 +44,8 @@ class Chains:
     workers: Workers = Workers()
 
     def __post_init__(self) -> None:
-        count = len(self.variances)
+        # Masses of another type would have the kernels compiled a second time.
+        count, self.variances = len(self.variances), self.variances.astype(float)
         self.states = [stream.standard_normal(count, np.float32) for stream in self.streams]
         self.tuning = Tuning(np.ones(count), 0.3, DURATION)
 

@@ -122,7 +122,7 @@ def _gains(variances: np.ndarray, removed: np.ndarray) -> np.ndarray:
 
 def _most_doubtful(box: Grid, histogram: np.ndarray, position: np.ndarray, axis: int, radius: float) -> np.ndarray:
     """The voxel near a position, on its slice in a volume, on which the samples are most evenly split."""
-    around = box.around(position[None], 3 * radius)
+    around = box.around(position[None], 3 * radius * (np.arange(box.ndim) != axis if box.ndim == 3 else 1))
     positions, shares = around.positions(), histogram[box.box_of(around)].ravel()
     merit = (np.minimum(shares, 1 - shares) + 1e-3) / (1 + (((positions - position) / radius) ** 2).sum(1))
     if box.ndim == 3:

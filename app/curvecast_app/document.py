@@ -13,7 +13,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from curvecast import Aids, Image, Mark, Project, Segment, Settings, Structure
 from curvecast.prior.placing import Plane, place
 from curvecast.settings import EVIDENCE_OF, Evidence
-from curvecast_app.located import Located
+from curvecast_app.editing.located import Located
 
 if TYPE_CHECKING:
     from curvecast import Result

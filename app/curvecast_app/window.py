@@ -14,21 +14,21 @@ from PySide6.QtWidgets import QLabel, QMainWindow, QMenu, QSizePolicy, QToolBar
 
 from curvecast import Aids, InputError, Structure
 from curvecast.settings import Evidence
-from curvecast_app.actions import ACTIONS, MENUS, MOUSE_HABITS, Action
-from curvecast_app.aiding import Aiding
-from curvecast_app.dialogs import Dialogs
+from curvecast_app.asking.dialogs import Dialogs
+from curvecast_app.asking.settings_dialog import settings_form
 from curvecast_app.document import Document
-from curvecast_app.exporting import Exporting
-from curvecast_app.filing import Filing
-from curvecast_app.geology import Geology
-from curvecast_app.live import LiveSampler
-from curvecast_app.memory import Memory
-from curvecast_app.opening import Opening
-from curvecast_app.settings_dialog import settings_form
-from curvecast_app.structuring import Structuring
-from curvecast_app.study import Study
-from curvecast_app.tools import TOOLS, Tool
-from curvecast_app.welcome import welcome
+from curvecast_app.editing.tools import TOOLS, Tool
+from curvecast_app.running.live import LiveSampler
+from curvecast_app.shell.actions import ACTIONS, MENUS, MOUSE_HABITS, Action
+from curvecast_app.shell.memory import Memory
+from curvecast_app.shell.welcome import welcome
+from curvecast_app.tasks.aiding import Aiding
+from curvecast_app.tasks.exporting import Exporting
+from curvecast_app.tasks.filing import Filing
+from curvecast_app.tasks.geology import Geology
+from curvecast_app.tasks.opening import Opening
+from curvecast_app.tasks.structuring import Structuring
+from curvecast_app.tasks.study import Study
 from curvecast_app.workspace import Workspace
 from curvecast_resources import palette
 

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QToolButton, QVB
 from curvecast.prior.placing import Plane
 from curvecast.slicing import slicings_of
 from curvecast.units import is_seismic
-from curvecast_app.drawing import Drawing
-from curvecast_app.live import LiveSampler
-from curvecast_app.viewing import Viewing
+from curvecast_app.editing.drawing import Drawing
+from curvecast_app.running.live import LiveSampler
 from curvecast_app.views.canvas import Canvas
 from curvecast_app.views.gravity_plot import GravityPlot
 from curvecast_app.views.mouse import Mouse
 from curvecast_app.views.section_bar import SectionBar
 from curvecast_app.views.solid_view import SolidView
 from curvecast_app.views.strip import Strip
+from curvecast_app.views.viewing import Viewing
 from curvecast_app.wording import slice_words
 
 

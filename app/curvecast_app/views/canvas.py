@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from curvecast.errors import MarkError
 from curvecast.slicing import Slicing
 from curvecast.units import is_seismic, units_of
-from curvecast_app.drawing import Drawing
-from curvecast_app.live import LiveSampler
-from curvecast_app.viewing import Viewing
+from curvecast_app.editing.drawing import Drawing
+from curvecast_app.running.live import LiveSampler
 from curvecast_app.views.axes import Axis
 from curvecast_app.views.frame import Frame, set_lines
 from curvecast_app.views.marks_layer import MarksLayer
 from curvecast_app.views.posterior_layer import PosteriorLayer
+from curvecast_app.views.viewing import Viewing
 from curvecast_resources import palette
 
 Align = Qt.AlignmentFlag

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QWidget
 
 from curvecast import Stations
-from curvecast_app.live import LiveSampler
+from curvecast_app.running.live import LiveSampler
 from curvecast_app.views.axes import AXIS_WIDTH
 from curvecast_app.views.canvas import Canvas
 from curvecast_resources import palette

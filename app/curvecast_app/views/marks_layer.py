@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QPen
 
 from curvecast.prior.placing import CURVES
 from curvecast.summaries.contours import contour_lines
-from curvecast_app.located import Located
-from curvecast_app.retouching import nearest_on
+from curvecast_app.editing.located import Located
+from curvecast_app.editing.retouching import nearest_on
 from curvecast_app.views.frame import Frame, set_lines
 from curvecast_resources import palette
 

@@ -12,9 +12,9 @@ from curvecast import Segment
 from curvecast.grid import Box
 from curvecast.summaries.contours import contour_lines
 from curvecast_app.document import Document
-from curvecast_app.live import Snapshot
-from curvecast_app.viewing import Viewing
+from curvecast_app.running.live import Snapshot
 from curvecast_app.views.frame import Frame, set_lines
+from curvecast_app.views.viewing import Viewing
 from curvecast_resources import palette
 
 RING = 0.2

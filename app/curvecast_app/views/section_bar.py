@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QHBoxLayout, QLabel, QWidget
 
-from curvecast_app.viewing import COLOUR_MAPS, Viewing
+from curvecast_app.views.viewing import COLOUR_MAPS, Viewing
 
 
 class SectionBar(QWidget):

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from curvecast import Image, Segment
 from curvecast.slicing import LETTERS, Slicing
 from curvecast_app.document import Document
-from curvecast_app.live import LiveSampler
-from curvecast_app.pool import Errand
+from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.pool import Errand
 from curvecast_resources import palette
 
 SIDE = 280

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage
 
 from curvecast import sampling
 from curvecast_app.document import Document
-from curvecast_app.live import Snapshot
+from curvecast_app.running.live import Snapshot
 from shapes import arc, at_height, dice, lumpy_volume
 
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QInputDialog
 from curvecast.experiments.scenes import two_circles
 from curvecast.files.images import write_image
 from curvecast.settings import Settings
+from curvecast_app.asking.forms import Form
 from curvecast_app.document import Document
-from curvecast_app.forms import Form
 from shapes import arc, ellipse, mark, picture
 
 LEFT = Qt.MouseButton.LeftButton

@@ -14,10 +14,10 @@ from curvecast.sections import LINE_NAMES, marks_on_section
 from curvecast.slicing import Slicing
 from curvecast.summaries.wording import station_words
 from curvecast.units import units_of
-from curvecast_app.dialogs import Dialogs
+from curvecast_app.asking.dialogs import Dialogs
+from curvecast_app.asking.forms import Entry, Form, entries_of
 from curvecast_app.document import Document
-from curvecast_app.forms import Entry, Form, entries_of
-from curvecast_app.opening import Opening
+from curvecast_app.tasks.opening import Opening
 
 ANY_FILE = "All files (*)"
 VELOCITY = Entry("Average velocity (m/s)", "needed", "It turns two-way time into depth")

@@ -8,9 +8,9 @@ import curvecast
 from curvecast import Mark, Structure
 from curvecast.prior.placing import Plane
 from curvecast.segment import COLOURS
-from curvecast_app.dialogs import Dialogs
+from curvecast_app.asking.dialogs import Dialogs
+from curvecast_app.asking.forms import Entry, Form
 from curvecast_app.document import Document
-from curvecast_app.forms import Entry, Form
 
 COLOUR_NAMES = dict(zip(("orange", "sky blue", "green", "yellow", "pink", "red", "blue"), COLOURS, strict=True))
 ENTRIES = {

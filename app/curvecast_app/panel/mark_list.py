@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QListWidget, QSizePol
 from curvecast.errors import MarkError
 from curvecast.slicing import slicings_of
 from curvecast.units import units_of
-from curvecast_app.drawing import Drawing
-from curvecast_app.live import LiveSampler
-from curvecast_app.located import Located
+from curvecast_app.editing.drawing import Drawing
+from curvecast_app.editing.located import Located
+from curvecast_app.running.live import LiveSampler
 from curvecast_app.wording import place_words
 from curvecast_resources import palette
 

@@ -5,7 +5,7 @@ from typing import get_args
 from PySide6.QtWidgets import QWidget
 
 from curvecast.settings import EVIDENCE_OF, Sampler, Settings
-from curvecast_app.forms import Entry, Form
+from curvecast_app.asking.forms import Entry, Form
 
 ENTRIES = {
     "sampler": Entry("Sampler", "hamiltonian", choices=get_args(Sampler)),

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Slot
 
-from curvecast_app.live import LiveSampler
-from curvecast_app.pool import Errand
-from curvecast_app.viewing import Viewing
+from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.pool import Errand
+from curvecast_app.views.viewing import Viewing
 
 if TYPE_CHECKING:
     from curvecast import Result

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QPushButton, QSlider, QSpinBox, QWidget
 
-from curvecast_app.viewing import OVERLAYS, Viewing
+from curvecast_app.views.viewing import OVERLAYS, Viewing
 
 
 class OverlayBox(QWidget):

@@ -16,7 +16,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
 from curvecast.errors import InputError
-from curvecast_app.pool import Pool
+from curvecast_app.running.pool import Pool
 
 if TYPE_CHECKING:
     from curvecast import Image, Result, Structure

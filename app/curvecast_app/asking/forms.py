@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from curvecast.errors import InputError, UnclearError, explain
-from curvecast_app.dialogs import CancelledError, dialog_column
+from curvecast_app.asking.dialogs import CancelledError, dialog_column
 from curvecast_app.wording import sentence
 from curvecast_resources import palette
 

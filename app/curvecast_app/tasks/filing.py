@@ -6,10 +6,10 @@ from pathlib import Path
 import curvecast
 from curvecast.files.access import check_no_input, naming
 from curvecast.files.projects import SUFFIX
-from curvecast_app.dialogs import Answer, Dialogs, Watch
+from curvecast_app.asking.dialogs import Answer, Dialogs, Watch
 from curvecast_app.document import Document
-from curvecast_app.opening import Opening
-from curvecast_app.recovery import Copy
+from curvecast_app.tasks.opening import Opening
+from curvecast_app.tasks.recovery import Copy
 
 MARKS_FILTER = "Marks (*.json)"
 

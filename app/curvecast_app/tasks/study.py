@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from curvecast import Project
 from curvecast.files.projects import digest_of
-from curvecast_app.cases import Cases, carried_over
 from curvecast_app.document import Document
+from curvecast_app.shell.cases import Cases, carried_over
 
 if TYPE_CHECKING:
     from curvecast.files.case_lists import CaseEntry

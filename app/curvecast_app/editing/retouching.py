@@ -9,7 +9,7 @@ from skimage.measure import points_in_poly
 from curvecast import Image, Mark
 from curvecast.marks import MOST_POINTS
 from curvecast.slicing import Slicing
-from curvecast_app.located import Located
+from curvecast_app.editing.located import Located
 
 
 def nearest_on(line: np.ndarray, point: np.ndarray) -> tuple[float, float]:

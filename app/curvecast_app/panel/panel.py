@@ -14,14 +14,14 @@ from curvecast.errors import InputError, TooFewMarksError
 from curvecast.slicing import slicings_of
 from curvecast.summaries.wording import DISAGREEMENT, fit_words, sizes_words, status_words
 from curvecast.units import is_seismic, units_of
-from curvecast_app.drawing import Drawing
+from curvecast_app.editing.drawing import Drawing
 from curvecast_app.labels import label
-from curvecast_app.live import LiveSampler
-from curvecast_app.mark_list import MarkList
-from curvecast_app.overlay_box import OverlayBox
-from curvecast_app.structure_bar import StructureBar
-from curvecast_app.variety import Variety
-from curvecast_app.viewing import Viewing
+from curvecast_app.panel.mark_list import MarkList
+from curvecast_app.panel.overlay_box import OverlayBox
+from curvecast_app.panel.structure_bar import StructureBar
+from curvecast_app.panel.variety import Variety
+from curvecast_app.running.live import LiveSampler
+from curvecast_app.views.viewing import Viewing
 from curvecast_app.wording import place_words, sentence, side_words
 from curvecast_resources import palette
 

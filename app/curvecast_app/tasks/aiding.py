@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QInputDialog
 import curvecast
 from curvecast.aids import Aids
 from curvecast.masks import is_label_image
-from curvecast_app.dialogs import Dialogs, Watch, image_filter
+from curvecast_app.asking.dialogs import Dialogs, Watch, image_filter
 from curvecast_app.document import Document
 
 MODEL_FILTER = "Models (*.model);;All files (*)"

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from curvecast_app.actions import WELCOME
 from curvecast_app.labels import label
+from curvecast_app.shell.actions import WELCOME
 from curvecast_resources import palette
 
 STEPS = (

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 import curvecast
 from curvecast.files.access import check_no_input
 from curvecast.units import is_seismic
-from curvecast_app.dialogs import Dialogs, Watch, dialog_column
+from curvecast_app.asking.dialogs import Dialogs, Watch, dialog_column
 from curvecast_app.document import Document
-from curvecast_app.filing import inputs_of
-from curvecast_app.live import LiveSampler
+from curvecast_app.running.live import LiveSampler
+from curvecast_app.tasks.filing import inputs_of
 
 if TYPE_CHECKING:
     from curvecast import Result

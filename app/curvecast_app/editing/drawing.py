@@ -8,10 +8,10 @@ from curvecast.marks import FEWEST_POINTS
 from curvecast.prior.placing import Plane
 from curvecast.slicing import Slicing
 from curvecast_app.document import Document
-from curvecast_app.located import Located
-from curvecast_app.retouching import brushed, corrected, swept
-from curvecast_app.selecting import DRAG_PIXELS, Selecting
-from curvecast_app.tools import TOOLS, Tool
+from curvecast_app.editing.located import Located
+from curvecast_app.editing.retouching import brushed, corrected, swept
+from curvecast_app.editing.selecting import DRAG_PIXELS, Selecting
+from curvecast_app.editing.tools import TOOLS, Tool
 
 CLOSING_PIXELS = 10
 

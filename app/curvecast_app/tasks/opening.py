@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QInputDialog
 import curvecast
 from curvecast import Image, InputError, Project, Source, UnclearError
 from curvecast.files.projects import SUFFIX, LostImageError, digest_of
-from curvecast_app.dialogs import CancelledError, Dialogs, image_filter
+from curvecast_app.asking.dialogs import CancelledError, Dialogs, image_filter
 from curvecast_app.document import Document
 
 
@@ -39,7 +39,7 @@ class Opening:
         from curvecast.files.images import is_segy
 
         if source.path.is_file() and is_segy(source.path):
-            from curvecast_app.segy_dialog import SegyDialog
+            from curvecast_app.asking.segy_dialog import SegyDialog
 
             return SegyDialog(self._dialogs, source).ask()
         while True:
@@ -82,7 +82,7 @@ class Opening:
 
     def _answer(self, error: UnclearError, source: Source) -> str | None:
         if error.option == "series":
-            from curvecast_app.series_dialog import SeriesDialog
+            from curvecast_app.asking.series_dialog import SeriesDialog
 
             return SeriesDialog(self._dialogs, source.path).ask()
         label = f"It holds several {error.option}s. Open {error.option}"

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from curvecast.errors import InputError
-from curvecast_app.pool import Pool
+from curvecast_app.running.pool import Pool
 
 Answer = QMessageBox.StandardButton
 FEW = 6

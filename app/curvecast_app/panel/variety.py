@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QListWidget, QPushButton, 
 from curvecast.summaries.wording import size_words
 from curvecast_app.document import Document
 from curvecast_app.labels import label
-from curvecast_app.live import LiveSampler
-from curvecast_app.viewing import Viewing
+from curvecast_app.running.live import LiveSampler
+from curvecast_app.views.viewing import Viewing
 
 NOTCHES = 10
 """Of the slider, in a standard deviation."""

@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem
 
 import curvecast
-from curvecast_app.dialogs import Dialogs, dialog_column
+from curvecast_app.asking.dialogs import Dialogs, dialog_column
 
 SIDE = 96
 

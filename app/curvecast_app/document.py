@@ -25,7 +25,7 @@ class Document(QObject):
     edited = Signal()
     """There is something new to save, or another structure is active."""
     changed = Signal()
-    """And the active structure's marks, aids or settings are different, so every sample so far is out of date."""
+    """And the run must start again: the active structure's marks, aids or settings are different, or results lack."""
     refused = Signal(str)
     """Why an edit was not made."""
 
@@ -48,10 +48,12 @@ class Document(QObject):
 
     @classmethod
     def of_demo(cls, name: str) -> Self:
-        from curvecast.experiments.demos import DEMOS
+        return cls(demo_project(name), f"Demo: {name}")
 
-        phantom = DEMOS[name]()
-        return cls.of(phantom.image, f"Demo: {name}", phantom.marks, settings=phantom.settings, aids=phantom.aids)
+    @property
+    def home(self) -> Path | None:
+        """Its own file, or else its image's."""
+        return self.path or (self.project.source.path if self.project.source else None)
 
     @property
     def structure(self) -> Structure:
@@ -127,6 +129,14 @@ class Document(QObject):
         if tuple(marks) != self.marks:
             self._change(text, marks=tuple(marks))
 
+    def replace_marks(self, text: str, marks: Sequence[Mark]) -> None:
+        """All but those of approved slices, which stay as they are."""
+        kept = [each for each in self.located if each.mark.approved]
+        planes = {each.plane for each in kept}
+        place(self.image, marks)
+        new = [mark for mark in marks if self._locate(mark).plane not in planes]
+        self.set_marks(text, [*(each.mark for each in kept), *new])
+
     def set_aids(self, aids: Aids) -> None:
         self._change("change the start", aids=aids)
 
@@ -158,7 +168,9 @@ class Document(QObject):
     def _go_to(self, project: Project, active: int) -> None:
         before = self.active, self.marks, self.settings, self.aids
         self._show(project, active)
-        if before != (active, self.marks, self.settings, self.aids):
+        # Undoing can bring back a project from before its results came in.
+        is_sampled = all(each.is_finished for each in project.structures)
+        if before != (active, self.marks, self.settings, self.aids) or not is_sampled:
             self.changed.emit()
         self.edited.emit()
 
@@ -179,6 +191,14 @@ class _Edit(QUndoCommand):
     def _swap(self, active: int) -> None:
         project, self._other = self._other, self._document.project
         self._document._go_to(project, active)
+
+
+def demo_project(name: str) -> Project:
+    from curvecast.experiments.demos import DEMOS
+
+    phantom = DEMOS[name]()
+    structure = Structure(marks=tuple(phantom.marks), settings=phantom.settings, aids=phantom.aids)
+    return Project(phantom.image, (structure,))
 
 
 def _work_in(project: Project) -> list[tuple[object, ...]]:

@@ -1,33 +1,16 @@
-"""Starting Qt, and its look."""
+"""Starting Qt."""
 
 import signal
 import sys
 from collections.abc import Callable
 
-import qtawesome
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from curvecast_app.document import Document
+from curvecast_app.theme import apply_theme
 from curvecast_app.window import Window
-from curvecast_resources import palette
-
-STYLE = f"""
-QLabel#size {{ font-size: 20pt; }}
-QLabel#faint, QLabel#heading {{ color: {palette.FAINT}; }}
-QLabel#heading {{ font-weight: bold; margin-top: 8px; }}
-QProgressBar {{ border: none; background: transparent; max-height: 3px; }}
-QProgressBar::chunk {{ background: {palette.BOUNDS}; }}
-QListWidget, QTreeWidget {{ border: none; }}
-QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{ border: 1px solid {palette.FAINT}; }}
-QPushButton#welcome {{ text-align: left; padding: 6px 14px; }}
-QPushButton:checked, QToolButton:checked {{ background: {palette.HISTOGRAM}; }}
-QToolBar {{ border: none; }}
-QToolBar QToolButton {{ border: none; border-radius: 4px; padding: 3px 2px; font-size: 8pt; min-width: 66px; }}
-QToolBar QToolButton:hover {{ background: {palette.RAISED}; }}
-"""
 
 
 def launch(document: Document | None, then: Callable[[Window], None] | None = None) -> int:
@@ -40,6 +23,7 @@ def launch(document: Document | None, then: Callable[[Window], None] | None = No
     sys.setswitchinterval(0.0002)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window(document)
+    sys.excepthook = lambda _, error, __: window.status.report(error)
     window.show()
 
     def begin() -> None:
@@ -49,17 +33,5 @@ def launch(document: Document | None, then: Callable[[Window], None] | None = No
     QTimer.singleShot(0, begin)
     status = application.exec()
     collector.timer.stop()
+    sys.excepthook = sys.__excepthook__
     return status
-
-
-def apply_theme(application: QApplication) -> None:
-    application.setStyle("Fusion")
-    colours, role = QPalette(QColor(palette.RAISED), QColor(palette.PANEL)), QPalette.ColorRole
-    colours.setColor(role.Base, QColor(palette.BACKGROUND))
-    colours.setColor(role.Highlight, QColor(palette.HISTOGRAM))
-    for text in (role.WindowText, role.Text, role.ButtonText):
-        colours.setColor(text, QColor(palette.TEXT))
-        colours.setColor(QPalette.ColorGroup.Disabled, text, QColor(palette.FAINT).darker(140))
-    application.setPalette(colours)
-    application.setStyleSheet(STYLE)
-    application.setWindowIcon(qtawesome.icon("mdi6.vector-polygon", color=palette.BOUNDS))

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import Signal, Slot
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, Signal, Slot
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QHBoxLayout, QWidget
 
 from curvecast import Structure
 from curvecast_app.document import Document
@@ -50,15 +51,35 @@ class Workspace(QWidget):
         self.panel.advised.connect(self._follow_advice)
         for view in self.board.views:
             view.mouse.hovered.connect(self._describe)
+        self.panel.structures.chosen.connect(self.activate)
+        for box in self.findChildren(QAbstractSpinBox):
+            box.installEventFilter(_LettersPass(box))
         self.board.frame_marks()
 
     def take_view(self, other: "Workspace") -> None:
         self.board.take_view(other.board)
         self.panel.overlays.level.setValue(other.panel.overlays.level.value())
 
-    def undo(self) -> None:
-        if not self.drawing.take_back():
-            self.document.history.undo()
+    @Slot(int)
+    def activate(self, number: int) -> None:
+        """The mark in hand stays with the structure that it was begun for."""
+        self.drawing.finish()
+        self.document.activate(number % len(self.document.project.structures))
+        self.board.find_structure()
+
+    def undo(self) -> str | None:
+        """Returns what to tell the user, as what is undone may be out of sight."""
+        if self.drawing.take_back():
+            return None
+        text = self.document.history.undoText()
+        self.document.history.undo()
+        return f"Undone: {text}" if text else "There is nothing to undo"
+
+    def redo(self) -> str:
+        text = self.document.history.redoText()
+        self.drawing.cancel()
+        self.document.history.redo()
+        return f"Redone: {text}" if text else "There is nothing to redo"
 
     @Slot()
     def _resample(self) -> None:
@@ -106,3 +127,13 @@ class Workspace(QWidget):
         if segment:
             parts.insert(0, f"inside in {segment.share_at(voxel):.0%} of samples")
         self.pointed.emit(" · ".join(parts))
+
+
+class _LettersPass(QObject):
+    """A box for a number leaves the letters, and so Ctrl+Z, to the window's commands."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        is_editing = any(map(event.matches, (QKeySequence.StandardKey.SelectAll, QKeySequence.StandardKey.Paste)))
+        return Qt.Key.Key_A <= event.key() <= Qt.Key.Key_BracketRight and not is_editing

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, QMetaObject, Qt, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -22,6 +23,8 @@ from PySide6.QtWidgets import (
 
 from curvecast.errors import InputError
 from curvecast_app.running.pool import Pool
+from curvecast_app.theme import icon
+from curvecast_resources import palette
 
 Answer = QMessageBox.StandardButton
 FEW = 6
@@ -126,14 +129,10 @@ class Dialogs:
         return future.result()
 
     def warn(self, error: InputError) -> None:
-        self.ask(str(error), Answer.Ok, QMessageBox.Icon.Warning)
+        self._box(str(error), Answer.Ok, icon("alert-outline", palette.DOUBT)).exec()
 
-    def ask(
-        self, text: str, choices: QMessageBox.StandardButton, icon: QMessageBox.Icon = QMessageBox.Icon.Question
-    ) -> int:
-        box = QMessageBox(icon, "curvecast", text, choices, self.window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        return box.exec()
+    def ask(self, text: str, choices: QMessageBox.StandardButton) -> int:
+        return self._box(text, choices).exec()
 
     def show_text(self, title: str, html: str) -> None:
         """Beside the window, which stays usable."""
@@ -147,8 +146,7 @@ class Dialogs:
         return self.ask(question, Answer.Yes | Answer.Cancel) == Answer.Yes
 
     def choose(self, text: str, choices: Sequence[str], way_out: str = "Cancel") -> str | None:
-        box = QMessageBox(QMessageBox.Icon.Question, "curvecast", text, Answer.NoButton, self.window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
+        box = self._box(text, Answer.NoButton)
         buttons = [box.addButton(choice, QMessageBox.ButtonRole.ActionRole) for choice in choices]
         box.setEscapeButton(box.addButton(way_out, QMessageBox.ButtonRole.RejectRole))
         box.setDefaultButton(buttons[0])
@@ -169,6 +167,12 @@ class Dialogs:
         ]
         dialog.deleteLater()
         return ticked
+
+    def _box(self, text: str, choices: QMessageBox.StandardButton, picture: QIcon | None = None) -> QMessageBox:
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "curvecast", text, choices, self.window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setIconPixmap((picture or icon("help-circle-outline", palette.BOUNDS)).pixmap(40))
+        return box
 
 
 def dialog_column(dialog: QDialog, *widgets: QWidget, accept: str = "OK") -> QVBoxLayout:

@@ -6,23 +6,21 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
     QFileDialog,
     QFormLayout,
-    QLabel,
     QLineEdit,
-    QStyle,
     QWidget,
 )
 
 from curvecast.errors import InputError, UnclearError, explain
 from curvecast_app.asking.dialogs import CancelledError, dialog_column
+from curvecast_app.theme import icon, label
 from curvecast_app.wording import sentence
-from curvecast_resources import palette
 
 
 @dataclass(frozen=True)
@@ -70,10 +68,7 @@ class Form(QDialog):
         self.setWindowTitle(title)
         self.setMinimumWidth(460)
         self._make, self.made, self.fields = make, None, dict[str, QComboBox | QLineEdit]()
-        self.heading, self.problem = (
-            QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText) for text in (heading, "")
-        )
-        self.problem.setStyleSheet(f"color: {palette.FAULT}")
+        self._entries, self.heading, self.problem = entries, label("status", heading), label("fault")
         self._rows, self._more = QFormLayout(), QCheckBox("Say what the file's columns and units are")
         self._hidden = [name for name, entry in entries.items() if entry.hidden]
         for name, entry in entries.items():
@@ -88,7 +83,7 @@ class Form(QDialog):
         self.heading.setVisible(bool(heading))
         self._more.toggled.connect(self._show_hidden)
         self._show_hidden(False)
-        self._select(next(iter(entries)))
+        self._select(min(entries, key=lambda name: not entries[name].empty.startswith("needed")))
 
     @property
     def values(self) -> dict[str, str]:
@@ -114,7 +109,11 @@ class Form(QDialog):
         except CancelledError:
             pass
         except ValidationError as error:
-            self.problem.setText(sentence(explain(error).replace("_", " ")))
+            name, _, cause = explain(error).partition(": ")
+            if name in self.fields:
+                self._select(name)
+            words = f"{self._entries[name].title}: {cause}" if name in self.fields else explain(error)
+            self.problem.setText(sentence(words.replace("_", " ")))
         except InputError as error:
             self.problem.setText(sentence(str(error)))
             if isinstance(error, UnclearError) and error.option in self.fields:
@@ -148,9 +147,10 @@ class Form(QDialog):
         editor.setText(text)
         editor.textChanged.connect(self.typed)
         if entry.is_file:
-            icon = self.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)
-            browse = editor.addAction(icon, QLineEdit.ActionPosition.TrailingPosition)
-            browse.triggered.connect(lambda: editor.setText(QFileDialog.getOpenFileName(self, entry.title)[0]))
+            browse = editor.addAction(icon("folder-open"), QLineEdit.ActionPosition.TrailingPosition)
+            browse.triggered.connect(
+                lambda: editor.setText(QFileDialog.getOpenFileName(self, entry.title)[0] or editor.text())
+            )
         return field
 
     @staticmethod

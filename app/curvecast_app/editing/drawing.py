@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from curvecast import Mark
+from curvecast import InputError, Mark
 from curvecast.marks import FEWEST_POINTS
 from curvecast.prior.placing import Plane
 from curvecast.slicing import Slicing
@@ -12,6 +12,7 @@ from curvecast_app.editing.located import Located
 from curvecast_app.editing.retouching import brushed, corrected, swept
 from curvecast_app.editing.selecting import DRAG_PIXELS, Selecting
 from curvecast_app.editing.tools import TOOLS, Tool
+from curvecast_app.wording import sentence
 
 CLOSING_PIXELS = 10
 
@@ -85,9 +86,15 @@ class Drawing(QObject):
             return
         axis = image.other_order(slicing.across) if kind == "empty" and slicing.across is not None else None
         fields = {"kind": kind, "points": image.to_physical(points), "tolerance": self.tolerance or None, "axis": axis}
-        mark, document, near = Mark.model_validate(fields), self.document, CLOSING_PIXELS * self._pixel
+        try:
+            self._add(Mark.model_validate(fields), slicing, np.array(points))
+        except InputError as error:
+            self.document.refused.emit(sentence(str(error)))
+
+    def _add(self, mark: Mark, slicing: Slicing, points: np.ndarray) -> None:
+        document, image, kind, near = self.document, self.document.image, mark.kind, CLOSING_PIXELS * self._pixel
         if self.tool.gesture == "brush" and len(points) > 1:
-            voxels = swept(image, slicing, np.array(points), self.radius)
+            voxels = swept(image, slicing, points, self.radius)
             document.set_marks(f"brush {kind}", list(brushed(image, document.located, mark, voxels)))
         elif kind == "stroke" and (marks := corrected(image, document.located, Located.of(image, mark), slicing, near)):
             document.set_marks("correct a curve", marks)

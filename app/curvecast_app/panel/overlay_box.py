@@ -2,11 +2,11 @@
 
 from functools import partial
 
-import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QPushButton, QSlider, QSpinBox, QWidget
 
+from curvecast_app.theme import icon
 from curvecast_app.views.viewing import OVERLAYS, Viewing
 
 
@@ -22,7 +22,7 @@ class OverlayBox(QWidget):
         self.opacity.setValue(viewing.opacity)
         self.opacity.setToolTip("Of the histogram image and the doubt")
         self.opacity.valueChanged.connect(viewing.set_opacity)
-        self.play = QPushButton(qtawesome.icon("mdi6.play"), "Play the samples (p)")
+        self.play = QPushButton(icon("play"), "Play the samples (p)")
         self.play.setCheckable(True)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)

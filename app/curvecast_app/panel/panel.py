@@ -10,17 +10,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from curvecast.crashes import crash_words
 from curvecast.errors import InputError, TooFewMarksError
 from curvecast.slicing import slicings_of
 from curvecast.summaries.wording import DISAGREEMENT, fit_words, sizes_words, status_words
 from curvecast.units import is_seismic, units_of
 from curvecast_app.editing.drawing import Drawing
-from curvecast_app.labels import label
+from curvecast_app.panel.hints import hint_for, loss_words
 from curvecast_app.panel.mark_list import MarkList
 from curvecast_app.panel.overlay_box import OverlayBox
 from curvecast_app.panel.structure_bar import StructureBar
 from curvecast_app.panel.variety import Variety
 from curvecast_app.running.live import LiveSampler
+from curvecast_app.theme import label
 from curvecast_app.views.viewing import Viewing
 from curvecast_app.wording import place_words, sentence, side_words
 from curvecast_resources import palette
@@ -41,11 +43,14 @@ class Panel(QScrollArea):
 
     def __init__(self, viewing: Viewing, drawing: Drawing, sampler: LiveSampler) -> None:
         super().__init__()
-        self._document, self._sampler = drawing.document, sampler
+        self._document, self._viewing, self._sampler = drawing.document, viewing, sampler
         self._slicings = slicings_of(self._document.image)
         self.size_label, self.interval, self.status = label("size"), label("faint"), label("status")
         self.aids, self.variety = label("faint"), Variety(self._document, viewing, sampler)
         self.structures, self.fit = StructureBar(self._document), label("status")
+        self.hint, self.loss = label("hint"), label("fault")
+        self.hint.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.progress = QProgressBar(textVisible=False)
         self.places, self.overlays, self.marks = QListWidget(), OverlayBox(viewing), MarkList(drawing, sampler)
         self.places.setFixedHeight(5 * (self.fontMetrics().height() + 1) + 6)
@@ -64,15 +69,18 @@ class Panel(QScrollArea):
             self.interval,
             self.status,
             self.progress,
+            self.loss,
             self.fit,
             self.aids,
-            self.variety,
+            self.hint,
             label("heading", "Check next (n)"),
             self.places,
+            self.variety,
         )
         for widget in (*rows, label("heading", "Show (g hides all)"), self.overlays, label("heading", "Marks")):
             column.addWidget(widget)
         column.addWidget(self.marks, 1)
+        viewing.changed.connect(self._show_hint)
         sampler.updated.connect(self._show_snapshot)
         self._document.edited.connect(self._show_snapshot)
         self._show_snapshot()
@@ -87,6 +95,10 @@ class Panel(QScrollArea):
         self.advised.emit(self._sampler.snapshot.places[self.places.currentRow()])
 
     @Slot()
+    def _show_hint(self) -> None:
+        self.hint.setText(hint_for(self._document, self._sampler.snapshot, self._viewing.is_bare))
+
+    @Slot()
     def _show_snapshot(self) -> None:
         result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
         document, profile = self._document, result.profile if result else None
@@ -95,6 +107,10 @@ class Panel(QScrollArea):
         self.fit.setText(f"{fit_words(profile)}." if profile else "")
         self.fit.setStyleSheet(f"color: {palette.FAINT if not profile or profile.is_fitted else palette.FAULT}")
         self.fit.setVisible(bool(profile))
+        self.loss.setText(loss := loss_words(document))
+        self.loss.setVisible(bool(loss))
+        self.variety.setEnabled(not document.structure.is_approved)
+        self._show_hint()
         self.size_label.setText(size)
         self.interval.setText(interval)
         text, is_fault = self._status()
@@ -132,7 +148,7 @@ class Panel(QScrollArea):
         if isinstance(error, InputError):
             return sentence(str(error)), not isinstance(error, TooFewMarksError)
         if error:
-            return f"Sampling failed: {error!r}. Your marks are safe; undo the last one to go on.", True
+            return f"Sampling failed: {crash_words(error)}. Your marks are safe; undo the last one to go on.", True
         if (
             structure.segment
             and structure.is_finished

@@ -1,10 +1,10 @@
 """The top of the panel: which structure is being worked on."""
 
-import qtawesome
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QWidget
 
 from curvecast_app.document import Document
+from curvecast_app.theme import icon
 
 BUTTONS = {
     "Name, label and colour…": ("pencil", "F2"),
@@ -16,6 +16,7 @@ BUTTONS = {
 
 class StructureBar(QWidget):
     commanded = Signal(str)
+    chosen = Signal(int)
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -27,14 +28,14 @@ class StructureBar(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(3)
         row.addWidget(self.list, 1)
-        for command, (icon, key) in BUTTONS.items():
+        for command, (picture, key) in BUTTONS.items():
             self.buttons.append(button := QToolButton())
-            button.setIcon(qtawesome.icon(f"mdi6.{icon}"))
+            button.setIcon(icon(picture))
             button.setToolTip(f"{command} ({key})")
             button.clicked.connect(self._command)
             row.addWidget(button)
         self.buttons[-1].setCheckable(True)
-        self.list.activated.connect(document.activate)
+        self.list.activated.connect(self.chosen)
         document.edited.connect(self._show)
         self._show()
 
@@ -49,8 +50,6 @@ class StructureBar(QWidget):
     def _show(self) -> None:
         self.list.clear()
         for each in self._document.project.structures:
-            self.list.addItem(
-                qtawesome.icon(f"mdi6.{'lock' if each.is_approved else 'circle'}", color=each.colour), each.name
-            )
+            self.list.addItem(icon("lock" if each.is_approved else "circle", each.colour), each.name)
         self.list.setCurrentIndex(self._document.active)
         self.buttons[-1].setChecked(self._document.structure.is_approved)

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QListWidget, QPushButton, 
 
 from curvecast.summaries.wording import size_words
 from curvecast_app.document import Document
-from curvecast_app.labels import label
 from curvecast_app.running.live import LiveSampler
+from curvecast_app.theme import label
 from curvecast_app.views.viewing import Viewing
 
 NOTCHES = 10
@@ -35,6 +35,7 @@ class Variety(QWidget):
         self.go_on.clicked.connect(self._go_on)
         self.modes.currentIndexChanged.connect(self._show_mode)
         self.amount.valueChanged.connect(self._show_mode)
+        self.amount.hide()
         sampler.updated.connect(self._list)
         self._listed: tuple[object, object] | None = None
         self._list()
@@ -57,7 +58,7 @@ class Variety(QWidget):
         for widget in (self.heading, self.clusters, self.go_on):
             widget.setVisible(len(snapshot.clusters) > 1)
         self.modes.clear()
-        self.modes.addItem("Modes: off")
+        self.modes.addItem("Principal modes: off")
         self.modes.addItems(
             [f"Mode {n} ({share:.0%})" for n, share in enumerate(snapshot.modes.shares if snapshot.modes else (), 1)]
         )
@@ -70,7 +71,7 @@ class Variety(QWidget):
     @Slot()
     def _show_mode(self) -> None:
         modes, number = self._sampler.snapshot.modes, self.modes.currentIndex() - 1
-        self.amount.setEnabled(number >= 0)
+        self.amount.setVisible(number >= 0)
         self._viewing.show_mode(
             modes.level_set(number, self.amount.value() / NOTCHES) if modes and number >= 0 else None
         )

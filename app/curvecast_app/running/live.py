@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
+from curvecast.crashes import crash_words
 from curvecast.errors import InputError
 from curvecast_app.running.pool import Pool
 
@@ -156,5 +157,5 @@ class LiveSampler(QObject):
             pass
         except Exception as error:
             if not isinstance(error, InputError):
-                logging.exception("Sampling failed")
+                logging.error("curvecast: sampling failed: %s", crash_words(error, frames=12))
             self._published.emit(Snapshot(run, error=error, is_done=True))

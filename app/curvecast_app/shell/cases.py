@@ -1,9 +1,8 @@
 """A study's cases beside the views: how far each has come, and how much doubt is left in it."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtCore import QSize, Qt, Signal, Slot
 from PySide6.QtWidgets import (
     QCheckBox,
     QDockWidget,
@@ -15,12 +14,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from curvecast import Aids, Project, Structure
+from curvecast import Project
 
 if TYPE_CHECKING:
     from curvecast.files.case_lists import CaseEntry
 
 NUMBER = Qt.ItemDataRole.UserRole
+
+
+class _Page(QWidget):
+    def sizeHint(self) -> QSize:
+        """Narrow, since the image needs the room."""
+        return QSize(self.fontMetrics().horizontalAdvance("A case's name approved Doubt"), 0)
 
 
 class Cases(QDockWidget):
@@ -44,7 +49,7 @@ class Cases(QDockWidget):
         self.table.header().setStretchLastSection(False)
         for number, mode in enumerate((QHeaderView.ResizeMode.Stretch, *[QHeaderView.ResizeMode.ResizeToContents] * 2)):
             self.table.header().setSectionResizeMode(number, mode)
-        self.setWidget(page := QWidget(maximumWidth=270))
+        self.setWidget(page := _Page())
         column = QVBoxLayout(page)
         column.setContentsMargins(4, 0, 4, 4)
         for widget in (self.table, self.ranked, self.count):
@@ -56,7 +61,6 @@ class Cases(QDockWidget):
     def show_list(self, entries: "list[CaseEntry]", states: list[tuple[str, float | None]]) -> None:
         self.entries, self._states, self.current = entries, states, None
         self._rank()
-        self.show()
 
     def first_to_do(self) -> "CaseEntry":
         return self.entries[next((n for n in self._order if self._states[n][0] != "approved"), self._order[0])]
@@ -71,6 +75,7 @@ class Cases(QDockWidget):
     def follow(self, entry: "CaseEntry | None", project: Project | None = None) -> None:
         """The order stays as it is, so that the next case does not change under the user's hands."""
         self.current = entry
+        self.setVisible(bool(entry))
         if entry and project:
             self._states[self.entries.index(entry)] = project.progress, project.doubt
         self._fill()
@@ -92,28 +97,8 @@ class Cases(QDockWidget):
         if self.current and (item := self.table.topLevelItem(self._order.index(self.entries.index(self.current)))):  # type: ignore[assignment]
             self.table.setCurrentItem(item)
         approved = sum(progress == "approved" for progress, _ in self._states)
-        self.count.setText(f"{approved} of {len(self._states)} approved. PgDown: next")
+        self.count.setText(f"{approved} of {len(self._states)} approved. Next: PgDown")
 
     @Slot(QTreeWidgetItem)
     def _choose(self, item: QTreeWidgetItem) -> None:
         self.chosen.emit(self.entries[item.data(0, NUMBER)])
-
-
-def carried_over(fresh: Project, last: Project) -> Project:
-    """A case that has not been begun gets the last one's structures, empty, and with their models."""
-    if fresh.progress != "new":
-        return fresh
-    models = [
-        each.aids.model if len(fresh.image.long_axes) == len(last.image.long_axes) else None for each in last.structures
-    ]
-    structures = (
-        Structure(
-            each.name,
-            each.label,
-            each.colour,
-            settings=each.settings,
-            aids=Aids(fresh.structures[0].aids.model or model),
-        )
-        for each, model in zip(last.structures, models, strict=True)
-    )
-    return replace(fresh, structures=tuple(structures))

@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
-import qtawesome
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from curvecast_app.labels import label
-from curvecast_app.shell.actions import WELCOME
-from curvecast_resources import palette
+from curvecast_app.theme import label
 
+COMMANDS = (
+    "Open an image or a project…",
+    "Open a DICOM folder…",
+    "Open a case list…",
+    "Open the prostate demo",
+    "Open the salt demo",
+    "New blank section…",
+)
 STEPS = (
     "1  Draw the part of a boundary that you are sure of.\n"
     "2  curvecast samples the rest, and shows how sure that is.\n"
@@ -26,9 +31,9 @@ def welcome(commands: Mapping[str, QAction], recent: Sequence[QAction]) -> QWidg
     middle.addWidget(label("size", "curvecast"))
     middle.addWidget(QLabel(STEPS))
     middle.addLayout(buttons)
-    for number, (name, icon) in enumerate(WELCOME.items()):
+    for number, name in enumerate(COMMANDS):
         button = _button(commands[name], name)
-        button.setIcon(qtawesome.icon(f"mdi6.{icon}", color=palette.BOUNDS))
+        button.setIcon(commands[name].icon())
         button.setIconSize(QSize(26, 26))
         buttons.addWidget(button, *divmod(number, 3)[::-1])
     middle.addWidget(label("faint", "Or drop a file or a folder here."))

@@ -92,9 +92,9 @@ class Aiding:
     def keep_case(self, document: Document) -> str | None:
         from curvecast.files.cases import write_case
 
-        if not (segment := document.segment) or not (
-            parent := self._dialogs.folder_for("Choose the folder of finished cases")
-        ):
+        if not (segment := document.segment) or not document.structure.is_finished:
+            return "There is nothing to keep until the result has settled"
+        if not (parent := self._dialogs.folder_for("Choose the folder of finished cases")):
             return None
         # The image's own name may be a patient's.
         names = (f"case-{count}" for count in range(1, 10**6))
@@ -120,7 +120,7 @@ class Aiding:
             return model, len(cases)
 
         learned = self._dialogs.attempt(learn, "Learning shape, appearance and calibration…", watch)
-        if learned and document:
+        if learned and document and not document.structure.is_approved:
             document.set_aids(replace(document.aids, model=learned[0]))
         return f"Learned from {learned[1]} case{'s' * (learned[1] > 1)}, and saved {path}" if learned else None
 

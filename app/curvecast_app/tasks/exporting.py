@@ -1,49 +1,23 @@
 """Exporting: which formats, where to, and never over an input or an earlier result unasked."""
 
+import os
 import time
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
-
 import curvecast
-from curvecast.files.access import check_no_input
+from curvecast.files.access import check_no_input, naming
 from curvecast.units import is_seismic
-from curvecast_app.asking.dialogs import Dialogs, Watch, dialog_column
+from curvecast_app.asking.dialogs import Dialogs, Watch
+from curvecast_app.asking.export_dialog import RESULTS, ExportDialog
 from curvecast_app.document import Document
 from curvecast_app.running.live import LiveSampler
 from curvecast_app.tasks.filing import inputs_of
 
 if TYPE_CHECKING:
     from curvecast import Result
-
-RESULTS = "results"
-"""What `curvecast sample` writes, of the active structure alone."""
-
-
-class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, document: Document, has_run: bool, chosen: set[str]) -> None:
-        from curvecast.files.segments import FORMATS
-
-        super().__init__(parent)
-        self.setWindowTitle("Export")
-        salt = ", horizons, realisations, figure" * is_seismic(document.image, document.aids.gravity)
-        own = f"Histogram image, median{salt}, summary and marks of this structure"
-        offers = {RESULTS: (own, "" if has_run else "this structure has no result")}
-        offers |= {key: (each.title, each.objection(document.image)) for key, each in FORMATS.items()}
-        self.boxes = dict[str, QCheckBox]()
-        for key, (title, objection) in offers.items():
-            self.boxes[key] = QCheckBox(title)
-            self.boxes[key].setEnabled(not objection)
-            self.boxes[key].setChecked(key in chosen and not objection)
-            self.boxes[key].setToolTip(objection and f"Not here: {objection}")
-        dialog_column(self, *self.boxes.values(), accept="Choose the folder…")
-
-    def ask(self) -> list[str]:
-        keys = [key for key, box in self.boxes.items() if box.isChecked()] if self.exec() else []
-        self.deleteLater()
-        return keys
 
 
 class Exporting:
@@ -56,8 +30,9 @@ class Exporting:
         from curvecast.files.segments import export_paths
 
         has_run = document.structure.has_input and not self._sampler.snapshot.error
-        keys = ExportDialog(self._dialogs.window, document, has_run, self._chosen or _usual(document)).ask()
-        if not keys or not (folder := self._dialogs.folder_for("Export to a folder")):
+        chosen, folder = self._chosen or _usual(document), _unused_folder(document, self._dialogs.folder)
+        keys, folder = ExportDialog(self._dialogs, document, has_run, chosen, folder).ask()
+        if not keys:
             return None
         self._chosen, formats = set(keys), [key for key in keys if key != RESULTS]
         with self._dialogs.warning():
@@ -72,6 +47,8 @@ class Exporting:
                 return None
 
             def write() -> None:
+                with naming(folder):
+                    folder.mkdir(parents=True, exist_ok=True)
                 for number, key in enumerate(keys):
                     watch.report(number / len(keys))
                     if key != RESULTS:
@@ -99,9 +76,21 @@ def _usual(document: Document) -> set[str]:
     return {RESULTS, "csv"} if len(document.project.structures) == 1 else {"nifti", "csv"}
 
 
+def _unused_folder(document: Document, near: Path) -> Path:
+    """Its name owes nothing to the image's, which may be a patient's."""
+    from curvecast.files.case_lists import RESULTS as KEPT_APART
+
+    near = document.home.absolute().parent if document.home else near
+    parent = near if KEPT_APART in near.parts else near / KEPT_APART
+    return next(folder for number in count(1) if not os.path.lexists(folder := parent / f"export-{number}"))
+
+
 def _write_results(document: Document, result: "Result", folder: Path) -> None:
-    """With the histogram image as it is shown, which neighbours and approval may have changed."""
-    assert document.segment
-    shown = document.segment.on_grid(document.image.values.shape)[result.box]
-    curvecast.write_results(replace(result, histogram=shown.reshape(result.histogram.shape)), folder)
+    """With the histogram image and the size as they are shown, which neighbours and approval may have changed."""
+    segment = document.segment
+    assert segment
+    shares = segment.on_grid(document.image.values.shape)[result.box]
+    shown = replace(result, histogram=shares.reshape(result.histogram.shape))
+    vars(shown)["size"] = segment.size
+    curvecast.write_results(shown, folder, structure=document.structure)
     curvecast.write_marks(document.marks, folder / "marks.json")

@@ -21,11 +21,11 @@ class Filing:
         self._dialogs, self.copy = dialogs, Copy()
 
     def load_marks(self, document: Document) -> str | None:
-        if document.may_edit() and (path := self._dialogs.file_to_open("Load marks", MARKS_FILTER)):
+        if path := self._dialogs.file_to_open("Load marks", MARKS_FILTER):
             with self._dialogs.warning():
                 marks = curvecast.read_marks(path)
                 with naming(path):
-                    document.set_marks("load marks", marks)
+                    document.replace_marks("load marks", marks)
                 return f"Loaded {len(marks)} mark{'s' * (len(marks) != 1)}"
         return None
 
@@ -73,16 +73,16 @@ class Filing:
         """Offer the work that a run which did not end properly left behind. It is kept until it is thrown away."""
         while copy := Copy.abandoned():
             when = datetime.fromtimestamp(copy.path.stat().st_mtime).strftime("%H:%M on %d %B")
-            choice = self._dialogs.choose(f"Work from {when} was not saved.", ["Recover it", "Throw it away"], "Later")
+            name, home = copy.origin
+            question = f"Your work on {name}, from {when}, was not saved."
+            choice = self._dialogs.choose(question, ["Recover it", "Throw it away"], "Later")
             if choice == "Throw it away":
                 copy.discard()
                 continue
             if not choice or not (document := Opening(self._dialogs).project(copy.path)):
                 copy.release()
                 return None
-            source = document.project.source
-            document.path, document.saved = copy.home, None
-            document.name = copy.home.name if copy.home else source.path.name if source else "Recovered work"
+            document.name, document.path, document.saved = name, home, None
             return document, copy
         return None
 

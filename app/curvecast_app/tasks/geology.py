@@ -113,7 +113,7 @@ class Geology:
         )
 
     def load_gravity(self, document: Document) -> str | None:
-        if document.may_edit() and (path := self._dialogs.file_to_open("Load a gravity table", ANY_FILE)):
+        if path := self._dialogs.file_to_open("Load a gravity table", ANY_FILE):
             options = entries_of(GravityOptions, hidden=True)
             return self._ask_physics(
                 document, options, lambda given: curvecast.read_gravity(path, document.image, **given)
@@ -121,8 +121,8 @@ class Geology:
         return None
 
     def edit_gravity(self, document: Document) -> str | None:
-        if not (gravity := document.aids.gravity):
-            return self.load_gravity(document)
+        gravity = document.aids.gravity
+        assert gravity
         return self._ask_physics(document, {}, lambda _: gravity.stations)
 
     def _ask_physics(
@@ -151,7 +151,7 @@ class Geology:
     def _import(
         self, document: Document, what: str, read: Callable[..., list[Mark]], options: dict[str, Entry]
     ) -> str | None:
-        if not document.may_edit() or not (path := self._dialogs.file_to_open(f"Import {what}", ANY_FILE)):
+        if not (path := self._dialogs.file_to_open(f"Import {what}", ANY_FILE)):
             return None
 
         def make(values: dict[str, str]) -> list[Mark]:

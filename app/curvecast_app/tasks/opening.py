@@ -8,7 +8,7 @@ import curvecast
 from curvecast import Image, InputError, Project, Source, UnclearError
 from curvecast.files.projects import SUFFIX, LostImageError, digest_of
 from curvecast_app.asking.dialogs import CancelledError, Dialogs, image_filter
-from curvecast_app.document import Document
+from curvecast_app.document import Document, demo_project
 
 
 class Opening:
@@ -17,13 +17,15 @@ class Opening:
     def __init__(self, dialogs: Dialogs) -> None:
         self._dialogs = dialogs
 
-    def choose_file(self) -> Document | None:
-        path = self._dialogs.file_to_open("Open an image or a project", image_filter(SUFFIX))
-        return self.path(path) if path else None
+    def choose_file(self) -> Path | None:
+        return self._dialogs.file_to_open("Open an image or a project", image_filter(SUFFIX))
 
-    def choose_folder(self) -> Document | None:
-        path = self._dialogs.folder_for("Open a DICOM folder")
-        return self.path(path) if path else None
+    def choose_folder(self) -> Path | None:
+        return self._dialogs.folder_for("Open a DICOM folder")
+
+    def demo(self, name: str) -> Document | None:
+        project = self._dialogs.attempt(lambda: demo_project(name), "Making the demo…")
+        return Document(project, f"Demo: {name}") if project else None
 
     def path(self, path: Path) -> Document | None:
         return self.project(path) if path.suffix.lower() == SUFFIX else self.source(Source(path=path))

@@ -1,5 +1,6 @@
 """A copy of the unsaved work after every edit, and the copies that earlier runs left behind."""
 
+import json
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -33,11 +34,12 @@ class Copy:
         return None
 
     @property
-    def home(self) -> Path | None:
-        """The project's own file, if it had one."""
-        with suppress(OSError, ValueError):
-            return Path(self._home.read_text("utf-8"))
-        return None
+    def origin(self) -> tuple[str, Path | None]:
+        """The document's name, and its own file if it had one."""
+        with suppress(OSError, ValueError, TypeError):
+            name, path = json.loads(self._home.read_bytes())
+            return str(name), Path(path) if path else None
+        return "an image", None
 
     def follow(self, document: Document) -> None:
         """Raises `InputError` if the copy cannot be written. The one before it is then still whole."""
@@ -49,8 +51,8 @@ class Copy:
             if not self._lock.isLocked():
                 self._lock.tryLock(0)
             write_project(document.project, self.path)
-            if document.path and self.home != document.path.absolute():
-                self._home.write_text(str(document.path.absolute()), "utf-8")
+            if self.origin != (origin := (document.name, document.path and document.path.absolute())):
+                self._home.write_text(json.dumps(origin, default=str), "utf-8")
 
     def discard(self) -> None:
         with suppress(OSError):

@@ -39,10 +39,8 @@ class Structuring:
     def rename(self, document: Document) -> None:
         self._describe(document, "Name, label and colour", document.structure, document.active)
 
-    def remove(self, document: Document) -> str | None:
+    def remove(self, document: Document) -> str:
         project, number, name = document.project, document.active, document.structure.name
-        if not document.may_edit():
-            return None
         left = project.structures[:number] + project.structures[number + 1 :] or (Structure(),)
         document.edit("remove the structure", replace(project, structures=left), max(0, number - 1))
         return f"Removed {name}. Ctrl+Z brings it back"
@@ -51,15 +49,15 @@ class Structuring:
         """Each becomes a structure, with the segment as its guide."""
         if not (path := self._dialogs.file_to_open("Import a segmentation", "All files (*)")):
             return None
+        image = document.image
         with self._dialogs.warning():
-            found = self._dialogs.wait_for(lambda: curvecast.read_segments(path, document.image))
+            found = self._dialogs.wait_for(lambda: curvecast.read_segments(path, image))
             names = [f"{each.name} (label {each.label})" for each in found]
             if not (chosen := self._dialogs.tick("Import which structures?", names) if len(found) > 1 else [0]):
                 return None
             structures = [each for each in document.project.structures if each.has_input]
             first = len(structures)
-            for number in chosen:
-                new = Structure.starting_from(found[number], document.image)
+            for new in self._dialogs.wait_for(lambda: [Structure.starting_from(found[n], image) for n in chosen]):
                 if new.label in (taken := {each.label for each in structures}):
                     new = replace(new, label=max(taken | {each.label for each in found}) + 1)
                 structures.append(replace(new, aids=replace(new.aids, model=document.aids.model)))

@@ -1,12 +1,14 @@
 """Working through a list of cases. Leaving one saves it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curvecast import Project
+from curvecast import Aids, Project, Structure
 from curvecast.files.projects import digest_of
+from curvecast_app.asking.dialogs import Watch
 from curvecast_app.document import Document
-from curvecast_app.shell.cases import Cases, carried_over
+from curvecast_app.shell.cases import Cases
 
 if TYPE_CHECKING:
     from curvecast.files.case_lists import CaseEntry
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 class Study:
     def __init__(self, window: "Window") -> None:
         self._window, self._dialogs, self.cases = window, window.dialogs, Cases()
+        self._path = Path()
         self.cases.chosen.connect(self.go_to)
 
     def choose_list(self) -> None:
@@ -30,16 +33,17 @@ class Study:
         if path and self._window.may_leave():
             with self._dialogs.warning():
                 entries = self._dialogs.wait_for(lambda: read_case_list(path))
-                self.cases.show_list(entries, self._dialogs.wait_for(lambda: [entry.peek() for entry in entries]))
+                self._list(entries)
+                self._path = path.absolute()
                 if path.is_file():
-                    self._window.remember(path)
+                    self._window.menus.remember(path)
                 self._show(self.cases.first_to_do(), None)
 
     def step(self, step: int) -> None:
         if entry := self.cases.neighbour(step):
             self.go_to(entry)
         else:
-            self._window.tell("There are no more cases that way" if self.cases.entries else "Open a case list first")
+            self._window.status.tell("There are no more cases that way")
 
     def go_to(self, entry: "CaseEntry") -> None:
         window = self._window
@@ -47,6 +51,30 @@ class Study:
             self.cases.follow(self.cases.current)
         else:
             self._show(entry, window.work.document.project if self.cases.current and window.has_work else None)
+
+    def run_all(self) -> None:
+        """As `curvecast batch` does. It goes on from where it was cancelled."""
+        from curvecast.batch.study import TABLE, run_batch
+        from curvecast.files.case_lists import RESULTS
+
+        window, path, entry, watch = self._window, self._path, self.cases.current, Watch()
+        if not window.may_leave():
+            return
+        # The batch may write this case's project too.
+        window.show_document(None, entry)
+        out = (path if path.is_dir() else path.parent) / RESULTS
+        rows = self._dialogs.attempt(
+            lambda: run_batch(path, out, on_case=lambda *told: watch.report(told[-1])), "Sampling every case…", watch
+        )
+        with self._dialogs.warning():
+            self._list(self.cases.entries)
+        self._show(entry or self.cases.first_to_do(), None)
+        if rows:
+            failed = sum(row["status"] == "failed" for row in rows)
+            window.status.tell(f"The sizes are in {out / TABLE}" + f", with why {failed} had none" * bool(failed))
+
+    def _list(self, entries: "list[CaseEntry]") -> None:
+        self.cases.show_list(entries, self._dialogs.wait_for(lambda: [entry.peek() for entry in entries]))
 
     def _show(self, entry: "CaseEntry", last: Project | None) -> None:
         def start() -> Document | None:
@@ -62,3 +90,23 @@ class Study:
         else:
             # The next key then goes on from this case, and not into it again.
             self._window.show_document(None, entry)
+
+
+def carried_over(fresh: Project, last: Project) -> Project:
+    """A case that has not been begun gets the last one's structures, empty, and with their models.
+
+    One that starts from masks or marks gets the model of each label, and its name and colour unless it has its own.
+    """
+    is_alike = len(fresh.image.long_axes) == len(last.image.long_axes)
+    earlier, structures = {each.label: each for each in last.structures}, list(fresh.structures)
+    if fresh.progress == "new":
+        aids = Aids(fresh.structures[0].aids.model)
+        structures = [
+            Structure(each.name, each.label, each.colour, (), each.settings, aids) for each in last.structures
+        ]
+    for number, each in enumerate(structures):
+        if old := earlier.get(each.label):
+            look = old if each.name in (f"Label {each.label}", f"Structure {each.label}") else each
+            aids = replace(each.aids, model=each.aids.model or (old.aids.model if is_alike else None))
+            structures[number] = replace(each, name=look.name, colour=look.colour, aids=aids)
+    return replace(fresh, structures=tuple(structures))

@@ -1,7 +1,6 @@
 """The linked views together: one large, and the others beside it."""
 
 import numpy as np
-import qtawesome
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
@@ -10,6 +9,7 @@ from curvecast.slicing import slicings_of
 from curvecast.units import is_seismic
 from curvecast_app.editing.drawing import Drawing
 from curvecast_app.running.live import LiveSampler
+from curvecast_app.theme import icon
 from curvecast_app.views.canvas import Canvas
 from curvecast_app.views.gravity_plot import GravityPlot
 from curvecast_app.views.mouse import Mouse
@@ -18,6 +18,9 @@ from curvecast_app.views.solid_view import SolidView
 from curvecast_app.views.strip import Strip
 from curvecast_app.views.viewing import Viewing
 from curvecast_app.wording import slice_words
+
+FRAMING_VOXELS = 100_000
+"""About how many of a mask's are looked at to find its extent."""
 
 
 class SliceView(QWidget):
@@ -33,7 +36,7 @@ class SliceView(QWidget):
             Strip(canvas.document, canvas.frame.slicing.across or 0),
             QToolButton(),
         )
-        self.button.setIcon(qtawesome.icon("mdi6.arrow-expand"))
+        self.button.setIcon(icon("arrow-expand"))
         self.button.setToolTip("Make this the large view (m)")
         self.button.clicked.connect(self._enlarge)
         bar = QWidget()
@@ -165,20 +168,36 @@ class Board(QWidget):
         for view in self.views:
             view.canvas.bring_into_sight()
 
+    def find_structure(self) -> None:
+        """Go to the active structure, unless the large view shows the whole of a slice through it."""
+        points, canvas = self._extent(), self.large.canvas
+        if len(points):
+            first, last, across = points.min(0), points.max(0), canvas.frame.slicing.across
+            is_cut = across is None or first[across] - 0.5 <= canvas.index <= last[across] + 0.5
+            if not is_cut or not canvas.box.viewRect().contains(canvas.frame.rectangle(first, last + 1)):
+                self.frame_marks()
+
     def frame_marks(self) -> None:
         """Zoom to the marks and any imported mask, with room round them."""
-        marks = [each.indices for each in self._document.located if each.mark.kind != "empty"]
-        if given := self._document.aids.guide or self._document.aids.probability:
-            held = np.argwhere(given.values > 0.5)[::7]
-            marks.append(self._document.image.to_indices(given.to_physical(held)))
-        if not marks:
+        points, image = self._extent(), self._document.image
+        if not len(points):
             return
-        points, image = np.vstack(marks), self._document.image
         middle = (points.min(0) + points.max(0)) / 2
         # Off the middle, where the traces usually are, there is something left to judge.
-        self._viewing.go_to(middle + np.ptp(points, axis=0) / 4 if len(self.views) > 1 else middle)
+        is_traced = len(self.views) > 1 and len(self._document.marks) > 1
+        self._viewing.go_to(middle + is_traced * np.ptp(points, axis=0) / 4)
         if len(self.views) > 1 and not image.survey:
             half = max(0.85 * (np.ptp(points, axis=0) * image.array_spacing).max(), 30 * min(image.spacing))
             for view in self.views:
                 reach = half / image.array_spacing
                 view.canvas.fit(view.canvas.frame.rectangle(middle - reach, middle + reach))
+
+    def _extent(self) -> np.ndarray:
+        """Array indices (n, ndim) that span the active structure's marks and any imported mask."""
+        document = self._document
+        points = [each.indices for each in document.located if each.mark.kind != "empty"]
+        if given := document.aids.guide or document.aids.probability:
+            stride = max(1, round((given.values.size / FRAMING_VOXELS) ** (1 / given.ndim)))
+            held = stride * np.argwhere(given.values[(slice(None, None, stride),) * given.ndim] > 0.5)
+            points.append(document.image.to_indices(given.to_physical(held)))
+        return np.vstack([np.zeros((0, document.image.ndim)), *points])

@@ -148,7 +148,12 @@ class Canvas(pg.GraphicsView):
         lines = [[(whole.left(), centre[1]), (whole.right(), centre[1])]]
         lines += [[(centre[0], whole.top()), (centre[0], whole.bottom())]]
         is_linked = min(self.document.image.values.shape) > 1 and self.document.image.ndim == 3
-        set_lines(self.crosshair, list(np.array(lines)) if is_linked and not self.viewing.is_bare else [])
+        lines = lines if is_linked and not self.viewing.is_bare else []
+        if self.document.image.survey:
+            # A blank section is as black as what lies round it.
+            corners = (whole.topLeft(), whole.topRight(), whole.bottomRight(), whole.bottomLeft(), whole.topLeft())
+            lines.append([(corner.x(), corner.y()) for corner in corners])
+        set_lines(self.crosshair, list(map(np.array, lines)))
 
     @Slot()
     def _draw_marks(self) -> None:

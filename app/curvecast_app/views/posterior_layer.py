@@ -111,6 +111,7 @@ class PosteriorLayer:
             self.numbers[rank].setPos(
                 *rings[-1][0 if result.response else np.linalg.norm(rings[-1] - middle, axis=1).argmax()]
             )
+            self.numbers[rank].setAnchor((0.5, 0 if result.response else 0.5))
             self.numbers[rank].show()
         set_lines(self.rings, rings)
 

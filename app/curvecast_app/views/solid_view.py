@@ -49,7 +49,7 @@ class SolidView(QWidget):
             area, square = self.rect().adjusted(6, 3, -6, -3), self.square
             painter.setPen(QColor(palette.FAINT))
             if not self.picture:
-                painter.drawText(area, Align.AlignCenter, "3D, once it has settled")
+                painter.drawText(area, Align.AlignCenter, "" if self._segment else "3D, once it has settled")
                 return
             painter.drawImage(square, self.picture[0])
             for words, colour, edge in (

@@ -1,7 +1,8 @@
 import pytest
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox
 
-from curvecast_app.launch import apply_theme
+from curvecast_app.asking.export_dialog import ExportDialog
+from curvecast_app.theme import apply_theme
 from curvecast_app.window import Window
 from user import User
 
@@ -53,6 +54,8 @@ def dialogs(monkeypatch):
             return answer
 
         def fill_in(dialog):
+            if isinstance(dialog, ExportDialog):
+                dialog.folder.setText(str(path))
             while True:
                 fill = fills.pop(0) if fills else {}
                 for name, text in fill(dialog) or () if callable(fill) else fill.items():

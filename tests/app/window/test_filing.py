@@ -1,9 +1,13 @@
+import json
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from curvecast import read_image, read_marks
 from curvecast.files.images import write_image
+from curvecast.segment import Size
 from curvecast_app.document import Document
 from shapes import lumpy_volume
 
@@ -62,3 +66,29 @@ def test_an_image_opens_from_the_welcome_page(open_window, dialogs, tmp_path):
     dialogs(tmp_path / "t2.nii.gz")
     user.window.commands["Open an image or a project…"].trigger()
     assert (user.window.windowTitle(), len(user.window.work.board.views)) == ("t2.nii.gz[*] – curvecast", 3)
+
+
+def test_an_export_waits_for_the_result_makes_its_folder_and_keeps_the_label_value(open_window, dialogs, tmp_path):
+    image, _, marks = lumpy_volume()
+    user = open_window(Document.of(image, "case", marks, label=49))
+    dialogs(folder := tmp_path / "new" / "export")
+    user.press("Ctrl+E")
+    assert read_image(folder / "mask.nii.gz").values.max() == 49
+
+
+def test_the_summary_has_the_size_that_is_shown(user, dialogs, tmp_path):
+    user.wait_for()
+    document = user.window.work.document
+    stored = replace(document.structure.segment, size=Size(1, 2, 3))
+    document.edit(
+        "approve", document.project.with_structure(0, replace(document.structure, segment=stored)).approved(0)
+    )
+    dialogs(tmp_path)
+    user.press("Ctrl+E")
+    assert json.loads((tmp_path / "summary.json").read_text())["size"]["p50"] == 2
+
+
+def test_an_unexpected_error_is_shown_and_logged_without_its_message(user, caplog):
+    user.window.status.report(KeyError("Ivanov"))
+    for words in (user.window.status.currentMessage(), caplog.text):
+        assert "KeyError" in words and "Ivanov" not in words

@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
 
-from curvecast import blank_section
+from curvecast import Aids, blank_section
 from curvecast.experiments.bodies import gravity_of, top_of
 from curvecast.survey import Survey
 from curvecast_app.document import Document
@@ -73,3 +74,22 @@ def test_polarity_turns_the_colours_round_and_clip_narrows_them(open_window):
     bar.clip.setValue(68.3)
     assert np.abs(picture.lut.astype(int) - before[::-1]).max() <= 1
     assert picture.levels == pytest.approx((-1, 1), abs=0.05)
+
+
+def test_enter_takes_a_typed_number_and_letters_in_its_box_are_still_commands(open_window):
+    user = open_window(Document.of(SECTION, "line"))
+    box, viewing = user.window.work.board.section_bar.exaggeration, user.window.work.viewing
+    for keys, last in (("3", Qt.Key.Key_Return), ("4", Qt.Key.Key_G)):
+        box.setFocus()
+        box.selectAll()
+        QTest.keyClicks(box, keys)
+        QTest.keyClick(box, last)
+        assert viewing.exaggeration == int(keys) and user.canvas().hasFocus()
+    assert viewing.is_bare and "hidden" in user.window.work.panel.hint.text()
+
+
+def test_going_back_to_the_marks_alone_keeps_the_gravity(open_window):
+    gravity = gravity_of(SECTION, BODY, 40, 0.1, 0)
+    user = open_window(Document.of(SECTION, "line", aids=Aids(gravity=gravity)))
+    user.window.commands["Use the marks alone"].trigger()
+    assert user.window.work.document.aids.gravity is gravity

@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from curvecast import Project, Source, Structure, read_image, read_project, write_project
+from curvecast import Aids, Project, Source, Structure, read_image, read_project, write_project
+from curvecast.batch.case import run_case
 from curvecast.files.images import write_image
 from curvecast_app.document import Document
+from curvecast_app.tasks.study import carried_over
 from shapes import lumpy_volume
 
 IMAGE, _, MARKS = lumpy_volume()
@@ -52,8 +54,8 @@ def test_a_process_killed_while_it_saves_a_mark_leaves_every_earlier_one(open_wi
     assert subprocess.run([sys.executable, "-c", EDITOR, recovery.parent, scan], check=False).returncode
     assert not any("Иванов" in path.name for path in recovery.iterdir())
     user = open_window(None)
-    dialogs(None, "Recover")
-    assert user.window.recover()
+    asked = dialogs(None, "Recover")
+    assert user.window.recover() and scan.name in asked[0]
     assert [mark.points[0][0] for mark in user.marks] == [1, 2, 3, 4]
     assert user.window.isWindowModified() and len(list(recovery.glob("*.curvecast"))) == 1
 
@@ -82,11 +84,11 @@ def test_a_full_disk_is_announced_and_harms_neither_the_save_nor_the_copy(
         patch.setattr(os, "fsync", full)
         add_mark(user, 4)
         user.press("Ctrl+S")
-    assert "No space left" in user.window.alarm.text() and "No space left" in asked[0]
+    assert "No space left" in user.window.status.alarm.text() and "No space left" in asked[0]
     counts = [len(read_project(path).structures[0].marks) for path in (saved, copy)]
     assert (*counts, len(user.marks)) == (len(MARKS), len(MARKS) + 1, len(MARKS) + 2)
     user.press("Ctrl+S")
-    assert (read_project(saved).structures[0].marks, user.window.alarm.text()) == (user.marks, "")
+    assert (read_project(saved).structures[0].marks, user.window.status.alarm.text()) == (user.marks, "")
 
 
 def test_a_reopened_project_shows_the_same_voxels_after_its_image_is_located(user, dialogs, scan, tmp_path):
@@ -127,3 +129,25 @@ def test_the_next_case_saves_this_one_and_keeps_its_structures_and_view(open_win
         user.window.commands["Previous case"].trigger()
     assert "missing.nii" in asked[0] and len(asked) == 1
     assert user.window.work.document.structure.is_approved and user.marks == tuple(MARKS)
+
+
+def test_a_case_that_starts_from_masks_gets_the_names_and_models_of_the_last():
+    model, start = object(), {"marks": tuple(MARKS)}
+    last = Project(IMAGE, (Structure("Left", 10, aids=Aids(model)), Structure("Right", 49)))
+    fresh = Project(IMAGE, (Structure("Own", 49, **start), Structure("Label 10", 10, **start)))
+    carried = [(each.name, each.aids.model, each.marks) for each in carried_over(fresh, last).structures]
+    assert carried == [("Own", None, tuple(MARKS)), ("Left", model, tuple(MARKS))]
+
+
+def test_every_case_is_exported_after_the_open_one_is_saved(open_window, dialogs, scan, tmp_path, monkeypatch):
+    def in_this_process(entries, options, _):
+        yield from ((entry, run_case(entry, options)) for entry in entries)
+
+    monkeypatch.setattr("curvecast.batch.study.on_cores", in_this_process)
+    (tmp_path / "cases.csv").write_text(f"case,image\na,{scan.name}\nb,{scan.name}\n", "utf-8")
+    user, asked = open_window(None), dialogs(tmp_path / "cases.csv")
+    user.window.commands["Open an image or a project…"].trigger()
+    user.window.work.document.set_marks("draw", MARKS)
+    user.window.commands["Sample and export every case"].trigger()
+    assert "mL" in (tmp_path / "curvecast-results" / "results.csv").read_text() and not asked
+    assert user.marks == tuple(MARKS) and user.window.study.cases.table.topLevelItem(0).text(2).endswith("%")

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from curvecast import read_image
+from curvecast import Mark, read_image, write_marks
 from curvecast.files.images import write_image
 from curvecast_app.document import Document
 from shapes import arc, at_height, dice, lumpy_volume
@@ -36,6 +36,7 @@ def test_an_approved_structure_refuses_marks_and_gives_nothing_to_a_neighbour(us
     first, second = medians(user)
     assert (overlapping & before).any() and second.any()
     assert np.array_equal(first, before) and not (first & second).any()
+    assert "Other structures take" in user.window.work.panel.loss.text()
     assert [(each.name, each.label) for each in user.window.work.document.segments][1] == ("=Right", 49)
 
 
@@ -82,3 +83,43 @@ def test_imported_labels_become_structures_and_keep_their_values_on_export(open_
     exported = read_image(tmp_path / "labels.nii.gz").values
     assert min(dice(exported == value, labels == value) for value in (10, 49)) > 0.85
     assert (tmp_path / "sizes.csv").read_text().count("mL") == 2
+
+
+def test_an_approved_slice_outlasts_removing_and_loading_marks(user, dialogs, tmp_path):
+    user.wait_for()
+    user.window.work.viewing.go_to_slice(0, 11)
+    user.press("A")
+    approved = tuple(mark for mark in user.marks if mark.approved)
+    write_marks([*MARKS, Mark(kind="empty", points=[IMAGE.to_physical((11, 0, 0))], axis=2)], tmp_path / "marks.json")
+    user.window.commands["Remove all marks"].trigger()
+    assert approved and user.marks == approved
+    dialogs(tmp_path / "marks.json")
+    user.press("Ctrl+L")
+    assert user.marks == (*approved, *MARKS)
+
+
+def test_an_approved_structure_refuses_a_start_before_any_file_is_chosen(user):
+    user.wait_for()
+    user.press("Shift+A")
+    user.window.commands["Start from a mask…"].trigger()
+    assert "Withdraw" in user.window.status.currentMessage() and "Ctrl+E" in user.window.work.panel.hint.text()
+
+
+def test_undoing_a_name_that_was_given_while_it_settled_leaves_a_settled_result(user):
+    document = user.window.work.document
+    document.edit("name", document.project.with_structure(0, replace(document.structure, name="Left", segment=None)))
+    user.wait_for()
+    user.press("Ctrl+Z")
+    user.wait_for()
+    assert (document.structure.name, document.structure.is_finished) == ("Structure 1", True)
+
+
+def test_the_mark_in_hand_stays_with_its_structure_when_another_is_chosen(user, dialogs):
+    dialogs(None)
+    user.press("Ctrl+N")
+    user.press("3")
+    for point in at_height(arc((30, 22), 8), 20)[:30:10]:
+        user.click(point)
+    user.window.work.panel.structures.list.activated.emit(0)
+    user.press("Return")
+    assert [len(each.marks) for each in user.window.work.document.project.structures] == [len(MARKS), 1]

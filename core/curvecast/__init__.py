@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from curvecast.errors import InputError as InputError
     from curvecast.errors import MarkError as MarkError
     from curvecast.errors import UnclearError as UnclearError
-    from curvecast.files.aids import read_model as read_model
     from curvecast.files.case_lists import read_case_list as read_case_list
     from curvecast.files.cases import read_case as read_case
     from curvecast.files.dicom import list_series as list_series
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from curvecast.files.images import read_mask as read_mask
     from curvecast.files.marks import read_marks as read_marks
     from curvecast.files.marks import write_marks as write_marks
+    from curvecast.files.models import read_model as read_model
     from curvecast.files.models import write_model as write_model
     from curvecast.files.projects import read_project as read_project
     from curvecast.files.projects import write_project as write_project
@@ -85,7 +85,7 @@ _HOMES = {
     "read_image": "files.images",
     "read_marks": "files.marks",
     "read_mask": "files.images",
-    "read_model": "files.aids",
+    "read_model": "files.models",
     "read_project": "files.projects",
     "read_segments": "files.segments",
     "read_wells": "files.wells",

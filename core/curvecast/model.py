@@ -1,6 +1,6 @@
 """What has been learned from finished cases of one structure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from curvecast.energies.appearance import Network
 from curvecast.energies.histograms import Histograms
@@ -16,6 +16,8 @@ class Model:
     histograms: Histograms
     looseness: tuple[float, float] = (1.0, 1.0)
     """The factors on the reach that calibrate the bounds: from clicks alone, and from three outlined planes."""
+    stored: bytes = field(default=b"", repr=False)
+    """The file that it was read from, if any. Packed anew, its shapes would shift a little each time."""
 
     @property
     def ndim(self) -> int:

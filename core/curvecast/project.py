@@ -65,7 +65,7 @@ class Project:
         for number, each in enumerate(self.structures):
             if not each.is_finished:
                 try:
-                    marks, choices = in_force(self.image, each.marks), each.settings.model_dump() | vars(each.aids)
+                    marks, choices = each.marks, each.settings.model_dump() | vars(each.aids)
                     result = sample(self.image, marks, threads=threads, **choices)
                 except MarkError as error:
                     raise InputError(f"{each.name}: {error}") from None
@@ -117,18 +117,6 @@ class Project:
             on_slice = np.arange(box[axis].start, box[axis].stop) == index
             approved = approved | on_slice.reshape(-1, *[1] * (len(box) - 1 - axis))
         return approved
-
-
-def in_force(image: Image, marks: Sequence[Mark]) -> list[Mark]:
-    """An approved mark takes the place of every other curve on its plane, so the marks keep their numbers."""
-    placed = place(image, marks)
-    approved = {each.plane: marks[each.number] for each in placed if each.is_approved and each.plane}
-    overruled = {
-        each.number: approved[each.plane]
-        for each in placed
-        if each.plane and each.plane in approved and not each.is_approved
-    }
-    return [overruled.get(number, mark) for number, mark in enumerate(marks)]
 
 
 def _shared(number: int, parts: Sequence[tuple[Structure, Segment, np.ndarray]], voxel_size: float) -> Segment:

@@ -23,7 +23,7 @@ from curvecast.posterior import Posterior
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.contradictions import check_consistent
 from curvecast.prior.guide import fit_guide
-from curvecast.prior.placing import place, voxel_grid
+from curvecast.prior.placing import in_force, place, voxel_grid
 from curvecast.prior.statements import Statements
 from curvecast.prior.voxels import Voxels
 from curvecast.samplers.chains import CHAINS, Chains, Workers
@@ -80,7 +80,7 @@ def stream(
     with threadpool_limits(1, "blas"):
         clock, rng = _Stopwatch(), np.random.default_rng(settings.seed)
         tracks = settings.evidence == "auto" and settings.sampler == "hamiltonian"
-        said = Statements(place(image, marks), voxel_grid(image), image if tracks else None)
+        said = Statements(place(image, in_force(image, marks)), voxel_grid(image), image if tracks else None)
         check_consistent(said)
         posterior = Posterior.of(image, said, settings, aids)
         workers.check()

@@ -50,6 +50,10 @@ def test_a_wrong_contrast_cannot_be_fitted(contrast, error):
     assert "cannot be fitted" in fit_words(result_for(Stations(READ.x, READ.gz, error), contrast).profile)
 
 
+def test_an_uncertain_contrast_does_not_excuse_the_wrong_sign():
+    assert not result_for(Stations(READ.x, READ.gz), 250, contrast_error=60).profile.is_fitted
+
+
 def test_the_bounds_are_wider_and_a_well_helps_most_where_there_are_no_stations():
     result = result_for(Stations(READ.x[:28], READ.gz[:28], 0.1))
     x, depth = result.next[0].point

@@ -102,7 +102,6 @@ def sample(
     """Sample the boundaries that agree with the marks, and write the results."""
     from curvecast.files.aids import read_energy, read_exemplar
     from curvecast.files.results import all_results_in, check_exports
-    from curvecast.project import in_force
     from curvecast.structure import check_varied
 
     structure = curvecast.Structure(name, label_value)
@@ -130,8 +129,7 @@ def sample(
     choices |= {"shape_weight": shape_weight, "pieces": pieces, "sampler": sampler, "explore": explore}
     try:
         with saving(out, [image, *sources, gravity, model, energy], stale, overwrite) as draft:
-            marked = in_force(loaded, given)
-            result, found = sample_to(draft, loaded, marked, choices, clusters, modes, structure, formats or ())
+            result, found = sample_to(draft, loaded, given, choices, clusters, modes, structure, formats or ())
     except MarkError as error:
         raise InputError(f"{sources[0]}: {error}") from None
     describe(result, found, out)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from curvecast.files.aids import read_model
+from curvecast.files.models import read_model
 from curvecast.project import Project
 
 

@@ -4,7 +4,6 @@ import runpy
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,19 +16,6 @@ from curvecast.files.segments.reading import read_segments, reader_of
 from curvecast.image import Image
 from curvecast.masks import as_probability, mask_on, onto, select
 from curvecast.segment import Segment
-
-if TYPE_CHECKING:
-    from curvecast.model import Model
-
-
-def read_model(path: PathLike) -> "Model":
-    """A model made by `learn`, which a project then stores exactly. Raises `InputError`."""
-    from curvecast.files import models, project_archives
-
-    model = models.read_model(path)
-    with naming(path):
-        project_archives.keep_packed(model, Path(path).read_bytes())
-    return model
 
 
 def read_chosen(path: PathLike, image: Image, labels: Collection[int] = ()) -> list[Segment]:

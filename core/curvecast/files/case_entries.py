@@ -5,8 +5,9 @@ from pathlib import Path
 
 from curvecast.errors import InputError, MarkError
 from curvecast.files.access import naming
-from curvecast.files.aids import read_chosen, read_model, read_probability
+from curvecast.files.aids import read_chosen, read_probability
 from curvecast.files.marks import read_marks
+from curvecast.files.models import read_model
 from curvecast.files.projects import peek_project, read_project
 from curvecast.files.sources import Source
 from curvecast.image import Image

@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -28,6 +29,8 @@ def write_model(model: Model, path: PathLike) -> None:
 
 
 def packed_model(model: Model) -> bytes:
+    if model.stored:
+        return model.stored
     arrays = {"curvecast_model": np.array(VERSION), "looseness": np.array(model.looseness)}
     arrays["histograms"] = model.histograms.counts
     arrays["grids"] = np.array([(each.grid.start, each.grid.step) for each in model.exemplars])
@@ -61,7 +64,9 @@ def unpacked_model(file: BinaryIO) -> Model:
         with np.load(file, allow_pickle=False) as arrays:
             if (version := int(arrays["curvecast_model"])) != VERSION:
                 raise InputError(f"the model has format version {version}, which needs a later curvecast")
-            return _model_of({name: arrays[name].astype(np.float32) for name in arrays})
+            model = _model_of({name: arrays[name].astype(np.float32) for name in arrays})
+        file.seek(0)
+        return replace(model, stored=file.read())
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, AttributeError, EOFError, MemoryError):

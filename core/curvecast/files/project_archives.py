@@ -109,14 +109,8 @@ class Unpacking:
         from curvecast.files.models import unpacked_model
 
         if name not in self._models:
-            self._models[name] = unpacked_model(io.BytesIO(content := self.member(name)))
-            keep_packed(self._models[name], content)
+            self._models[name] = unpacked_model(io.BytesIO(self.member(name)))
         return self._models[name]
-
-
-def keep_packed(model: "Model", content: bytes) -> None:
-    """Store a model as the bytes that it was read from. Packed anew, its shapes would shift a little each time."""
-    Packing().add(model, lambda: content)
 
 
 def _check_size(content_bytes: int) -> None:

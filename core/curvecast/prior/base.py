@@ -27,9 +27,9 @@ SMOOTHING = 3.0
 """The first base follows the top, blurred by this."""
 TAPER, TIP = 3.0, 0.13
 """It rises over this distance to meet the end of a top, and misses that by this standard deviation."""
-REACH = 1.2
+REACH = 1.25
 """Layers share it, and share one field too."""
-LENGTH, WIDEST = 3.0, 0.4
+LENGTH, WIDEST = 2.7, 0.4
 """The field's correlation length along the section, which is also less than this share of the body's width."""
 DEEP_LENGTH = 4.5
 """And in depth. It is long, so that the body has keels and stems sooner than loose pieces."""
@@ -39,7 +39,7 @@ KEELS = 0.45
 a stem of any length, and a sheet hardly."""
 FLANKS = 1.5
 """And it is steeper by this share under a tip, so that stems rise toward the middle."""
-ROW, MOST_CELLS = 0.09, 8_000
+ROW, MOST_CELLS = 0.12, 8_000
 MOST_SLABS = 8
 """A narrow body may be this many times thicker than the infinite slab that has the whole of its anomaly."""
 

@@ -62,6 +62,18 @@ def place(image: Image, marks: Sequence[Mark]) -> list[Placed]:
     return placed
 
 
+def in_force(image: Image, marks: Sequence[Mark]) -> list[Mark]:
+    """An approved mark takes the place of every other curve on its plane, so the marks keep their numbers."""
+    placed = place(image, marks)
+    approved = {each.plane: marks[each.number] for each in placed if each.is_approved and each.plane}
+    overruled = {
+        each.number: approved[each.plane]
+        for each in placed
+        if each.plane and each.plane in approved and not each.is_approved
+    }
+    return [overruled.get(number, mark) for number, mark in enumerate(marks)]
+
+
 def plane_of(indices: np.ndarray, spacing: np.ndarray) -> Plane | None:
     """The plane of a volume that continuous indices (n, 3) lie on. A straight line takes the thickest slice."""
     middle = np.rint(np.median(indices, axis=0))

@@ -21,7 +21,7 @@ WARM_DURATION, DURATION, HEAVINESS, MOST_LEAPS = 7.0, 11.0, 2.0, 64
 """The data bend the posterior, so trajectories are longer, and stiff axes heavier, than a Gaussian would need."""
 SPLITS = (1, 1, 2, 4)
 WANTED_CHANCE = 0.77
-PATIENCE, MOST_SWEEPS = 40, 8
+PATIENCE, MOST_SWEEPS = 120, 8
 """Each time that a chain has given this many draws, it takes one more transition between two of them."""
 MOST_ALIKE = 10
 """The most neighbouring residuals that count as one."""

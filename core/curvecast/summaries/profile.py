@@ -14,6 +14,8 @@ WORST_MISFIT = 1.5
 """In stated errors, beyond what chance allows."""
 WORST_SHARE = 0.12
 """With no stated errors: of the anomaly's own spread."""
+WORST_CONTRAST = 4
+"""How far the fitted contrast may be from the stated one, in its stated errors."""
 
 
 class Profile(NamedTuple):
@@ -53,6 +55,7 @@ def profile_of(result: Result) -> Profile:
         is_fitted = noise < max(2 * scatter, WORST_SHARE * _rms(response.whitened(response.observed) * response.errors))
     else:
         is_fitted = misfit < WORST_MISFIT + 2 / np.sqrt(count)
+    is_fitted &= abs(np.median(factors) - 1) <= WORST_CONTRAST * response.spread + 1e-6
     regional = totals.mean(0) - (factors[:, None] * readings[:, :count]).mean(0)
     low, middle, high = np.percentile(gravity.contrast * factors, (10, 50, 90)).tolist()
     under, over = np.percentile(totals, (10, 90), axis=0)

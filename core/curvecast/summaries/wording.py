@@ -42,11 +42,12 @@ def station_words(stations: Stations) -> str:
 
 def fit_words(profile: Profile) -> str:
     errors = "" if profile.misfit is None else f", {profile.misfit:.1f} times the stated error"
+    low, middle, high = profile.contrast
     if not profile.is_fitted:
+        even = f", with the contrast at {middle:.0f} kg/m³" if low < high else ""
         return (
-            f"The gravity cannot be fitted: {profile.noise:.2g} mGal is left{errors}. Do not trust these bounds. "
+            f"The gravity cannot be fitted: {profile.noise:.2g} mGal is left{errors}{even}. Do not trust these bounds. "
             "Check the contrast and its sign, the units, the section's depth, and bodies that are not marked"
         )
-    low, _, high = profile.contrast
     contrast = f". The contrast is {low:.0f} to {high:.0f} kg/m³" if low < high else ""
     return f"The gravity fits to {profile.noise:.2g} mGal{errors or ', which is taken as its noise'}{contrast}"

@@ -1,6 +1,6 @@
 """Seconds for every feature, through the library and the command line.
 
-python benchmarks/timing.py [--case FOLDER] [--section FOLDER] [--only library scaling memory commands]
+python benchmarks/timing.py [--case FOLDER] [--section FOLDER] [--only library scaling loop memory commands]
 """
 
 import os
@@ -17,12 +17,15 @@ from typing import Any
 import inputs
 import numpy as np
 from inputs import row
+from threadpoolctl import threadpool_limits
 
 import curvecast
 from curvecast import Image, Mark, Result
+from curvecast.energies.total import make_target
 from curvecast.experiments.phantoms import prostate
 from curvecast.files.images import write_image
 from curvecast.files.segments import FORMATS
+from curvecast.samplers.hamiltonian import Tuning, advance, throw
 
 
 def timed(job: Callable[[], Any]) -> float:
@@ -79,6 +82,32 @@ def scaling(image: Image, marks: list[Mark]) -> None:
         row("prostate", f"two threads over one, for {words} of 4,000 samples", float(one / two))
 
 
+def loop(image: Image, marks: list[Mark]) -> None:
+    """One gradient, beside the time that its matrix products would take at the core's best rates."""
+    result = curvecast.sample(image, marks, samples=16)
+    target = make_target(result.prior, result.posterior.energies(result.prior, np.random.default_rng(0)))
+    band, state, square = target.band, result.states[0, -1].copy(), np.ones((512, 512), np.float32)
+    (rows, down), (columns, across) = band.rows.shape, band.columns.shape
+    operations = 4 * np.count_nonzero(np.diff(band.starts)) * rows * across * (down + columns)
+
+    def least(job: Callable[[], Any]) -> float:
+        return min(timed(lambda: [job() for _ in range(20)]) / 20 for _ in range(20))
+
+    tuning, dice = Tuning(np.ones(len(state)), 0.01, 2), throw(np.random.default_rng(0), 1, len(state))
+    with threadpool_limits(1):
+        peak = 2 * 512**3 / least(lambda: square @ square)
+        reading = 2 * least(lambda: state[: len(band.modes)] @ band.modes)
+        whole = least(lambda: advance(target, tuning, state, dice)) / (1 + tuning.most_leaps)
+    row(
+        "prostate",
+        "µs for a gradient; to read the modes twice; for the products at peak",
+        *(1e6 * each for each in (whole, reading, operations / peak)),
+    )
+    row(
+        "prostate", "modes, kB; cells in the band; peak GFLOP/s", band.modes.nbytes // 1000, len(band.cells), peak / 1e9
+    )
+
+
 def memory(image: Image, marks: list[Mark]) -> None:
     """Run it by itself, since the peak is the whole process's."""
     peaks: list[float] = []
@@ -122,7 +151,7 @@ def _peak() -> float:
 
 def main() -> None:
     given = inputs.options(__doc__)
-    parts, small = given.only or ("library", "scaling", "commands"), inputs.outlined(given.case)
+    parts, small = given.only or ("library", "scaling", "loop", "commands"), inputs.outlined(given.case)
     run(*small, samples=16)
     with tempfile.TemporaryDirectory() as name:
         if "library" in parts:
@@ -130,7 +159,7 @@ def main() -> None:
             section, top, gravity = inputs.salt(given.section)
             library("salt", section, top, Path(name), gravity=gravity)
             library("liver", *inputs.liver(), Path(name))
-        for part, job in (("scaling", scaling), ("memory", memory)):
+        for part, job in (("scaling", scaling), ("loop", loop), ("memory", memory)):
             if part in parts:
                 job(*small)
         if "commands" in parts:

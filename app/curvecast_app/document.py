@@ -18,6 +18,10 @@ from curvecast_app.editing.located import Located
 if TYPE_CHECKING:
     from curvecast import Result
 
+EDITS_WITH_RESULTS = 2
+SMALL_RESULTS = 1_000_000
+"""Voxels. Only the last edits keep larger results, and undoing an older one samples again."""
+
 
 class Document(QObject):
     """Marks, settings and aids are those of the active structure. `path` is the project's file, once it has one."""
@@ -35,10 +39,10 @@ class Document(QObject):
         for structure in project.structures:
             place(project.image, structure.marks)
         self.image, self.name, self.path = project.image, name, path
-        self.history = QUndoStack(self)
+        self.history, self._recent = QUndoStack(self), list[_Edit]()
         self._locate = lru_cache(maxsize=10_000)(lambda mark: Located.of(project.image, mark))
         self._segments: list[Segment] | None = None
-        self._show(project, 0)
+        self._show(project, min(range(len(project.structures)), key=lambda n: project.structures[n].is_approved))
         self.saved: Project | None = project
 
     @classmethod
@@ -90,16 +94,19 @@ class Document(QObject):
         """A result of the active structure as it is now. That is no edit."""
         self.take(self.project.with_structure(self.active, self.structure.with_result(result)))
 
-    def take(self, project: Project) -> None:
-        """The same project with further results."""
-        self.project, self._segments = project, None
+    def take(self, project: Project, segments: list[Segment] | None = None) -> None:
+        """The same project with further results, and its `segments` if they are known."""
+        self.project, self._segments = project, segments
 
     def activate(self, number: int) -> None:
         if number != self.active:
             self._go_to(self.project, number)
 
     def edit(self, text: str, project: Project, active: int | None = None) -> None:
-        self.history.push(_Edit(self, text, project, self.active if active is None else active))
+        self._recent.append(edit := _Edit(self, text, project, self.active if active is None else active))
+        if len(self._recent) > EDITS_WITH_RESULTS:
+            self._recent.pop(0).drop_large_results()
+        self.history.push(edit)
 
     def may_edit(self, plane: Plane | None = None) -> bool:
         """Says why not, if the structure or this plane of it is approved."""
@@ -167,7 +174,9 @@ class Document(QObject):
 
     def _go_to(self, project: Project, active: int) -> None:
         before = self.active, self.marks, self.settings, self.aids
+        segments = self._segments if project is self.project else None
         self._show(project, active)
+        self._segments = segments
         # Undoing can bring back a project from before its results came in.
         is_sampled = all(each.is_finished for each in project.structures)
         if before != (active, self.marks, self.settings, self.aids) or not is_sampled:
@@ -187,6 +196,10 @@ class _Edit(QUndoCommand):
 
     def undo(self) -> None:
         self._swap(self._actives[0])
+
+    def drop_large_results(self) -> None:
+        if sum(each.segment.histogram.size for each in self._other.structures if each.segment) > SMALL_RESULTS:
+            self._other = self._other.without_results()
 
     def _swap(self, active: int) -> None:
         project, self._other = self._other, self._document.project

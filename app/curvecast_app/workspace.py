@@ -11,7 +11,7 @@ from curvecast import Structure
 from curvecast_app.document import Document
 from curvecast_app.editing.drawing import Drawing
 from curvecast_app.panel.panel import Panel
-from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.live import LiveSampler, Shown
 from curvecast_app.running.player import Player
 from curvecast_app.shell.memory import Memory
 from curvecast_app.views.board import Board
@@ -19,7 +19,7 @@ from curvecast_app.views.viewing import Viewing
 from curvecast_app.wording import position_words
 
 if TYPE_CHECKING:
-    from curvecast.summaries.result import Place
+    from curvecast.summaries.result import Place, Result
 
 
 class Workspace(QWidget):
@@ -84,25 +84,36 @@ class Workspace(QWidget):
     @Slot()
     def _resample(self) -> None:
         document = self.document
+        self.pointed.emit("")
         # A stored result stays as it is. The run is then only for the advice and the curves.
         self._is_stored = document.structure.is_finished
-        others = [each for each in document.project.structures if each is not document.structure]
-        self._sampler.restart(document.image, document.structure, others)
+        self._kept: Result | None = None
+        self._sampler.restart(document.project, document.active)
 
     @Slot()
     def _keep(self) -> None:
         result, document = self._sampler.snapshot.result, self.document
-        if result and result.image is document.image and not document.structure.is_approved:
-            self._is_stored &= not result.whole
-            if not self._is_stored:
-                document.keep(result)
+        if not result or result is self._kept or result.image is not document.image or document.structure.is_approved:
+            return
+        self._is_stored &= not result.whole
+        self._kept = result
+        if not self._is_stored and not self._take(self._sampler.snapshot.shown):
+            document.keep(result)
 
-    @Slot(object, object)
-    def _keep_other(self, before: Structure, after: Structure) -> None:
+    @Slot(object, object, object)
+    def _keep_other(self, before: Structure, after: Structure, shown: Shown) -> None:
         project = self.document.project
         if before in project.structures:
-            self.document.take(project.with_structure(project.structures.index(before), after))
+            if not self._take(shown):
+                self.document.take(project.with_structure(project.structures.index(before), after))
             self._sampler.updated.emit()
+
+    def _take(self, shown: Shown | None) -> bool:
+        """Unless the project has changed since it was made."""
+        if not shown or shown.before() is not self.document.project:
+            return False
+        self.document.take(shown.project, shown.segments)
+        return True
 
     @Slot(object)
     def _follow_advice(self, place: "Place") -> None:

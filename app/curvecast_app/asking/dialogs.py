@@ -117,7 +117,8 @@ class Dialogs:
                     raise CancelledError
                 if bar.wasCanceled() and watch:
                     watch.is_cancelled = True
-                elif time.monotonic() - start > PATIENCE:
+                    bar.setLabelText("Stopping…")
+                if time.monotonic() - start > PATIENCE:
                     bar.show()
                 flags = QEventLoop.ProcessEventsFlag
                 loop.exec(flags.AllEvents if bar.isVisible() else flags.ExcludeUserInputEvents)

@@ -6,11 +6,12 @@ import gc
 import logging
 import os
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
+from weakref import ref
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
@@ -20,7 +21,7 @@ from curvecast.errors import InputError
 from curvecast_app.running.pool import Pool
 
 if TYPE_CHECKING:
-    from curvecast import Image, Result, Structure
+    from curvecast import Image, Project, Result, Segment, Structure
     from curvecast.summaries.clusters import Cluster
     from curvecast.summaries.modes import Modes
     from curvecast.summaries.result import Place
@@ -28,6 +29,20 @@ if TYPE_CHECKING:
 LIKELY_SAMPLES = 3
 ENOUGH_TO_ADVISE = 90
 """Samples. The places to mark are found then and at the end, so that they do not jump about."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """A project with one more result. Sharing out large neighbours' voxels is too slow for the window's thread."""
+
+    project: Project
+    segments: list[Segment]
+    before: ref[Project]
+
+    @classmethod
+    def of(cls, before: Project, number: int, result: Result) -> Shown:
+        project = before.with_structure(number, before.structures[number].with_result(result))
+        return cls(project, project.segments(), ref(before))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +59,7 @@ class Snapshot:
     """These two come last, when the run has ended."""
     is_done: bool = False
     """Whether no better result will follow."""
+    shown: Shown | None = None
 
 
 class _OutdatedError(Exception):
@@ -52,8 +68,8 @@ class _OutdatedError(Exception):
 
 class LiveSampler(QObject):
     updated = Signal()
-    other_sampled = Signal(object, object)
-    """Another structure, and the same with its result."""
+    other_sampled = Signal(object, object, object)
+    """Another structure, the same with its result, and what is then `Shown`."""
     _published = Signal(object)
 
     def __init__(self) -> None:
@@ -69,14 +85,10 @@ class LiveSampler(QObject):
         self._published.connect(self._receive)
         self._conductor.submit(self._prepare)
 
-    def restart(self, image: Image, structure: Structure, others: Sequence[Structure] = ()) -> None:
-        """Once the structure has settled, those of the others that have no result get one."""
+    def restart(self, project: Project, active: int) -> None:
+        """Once the active structure has settled, those of the others that have no result get one."""
         self.rest()
-        if structure.has_input:
-            self._conductor.submit(self._run, self.snapshot.run, image, structure)
-        for other in others:
-            if not other.is_finished:
-                self._conductor.submit(self._run_other, self.snapshot.run, image, other)
+        self._conductor.submit(self._run_all, self.snapshot.run, project, active)
         self.updated.emit()
 
     def rest(self) -> None:
@@ -87,7 +99,7 @@ class LiveSampler(QObject):
         result = self.snapshot.clusters[number or 0].result
         shown = result.whole or result if number is None else result
         likely = tuple(shown.most_likely_in_box(LIKELY_SAMPLES))
-        self._receive(replace(self.snapshot, result=shown, likely=likely, places=tuple(shown.next)))
+        self._receive(replace(self.snapshot, result=shown, likely=likely, places=tuple(shown.next), shown=None))
 
     def stop(self) -> None:
         self.rest()
@@ -127,12 +139,20 @@ class LiveSampler(QObject):
         workers = Workers(self._chains.map, partial(self._check, run))
         return closing(stream(image, structure.marks, structure.settings, structure.aids, workers, previous))
 
-    def _run_other(self, run: int, image: Image, structure: Structure) -> None:
-        # What is wrong with it is shown when it is made the active one.
-        with suppress(_OutdatedError, InputError), self._stream(run, image, structure) as results:
-            self.other_sampled.emit(structure, structure.with_result(deque(results, 1)[0]))
+    def _run_all(self, run: int, project: Project, active: int) -> None:
+        if project.structures[active].has_input:
+            project = self._run(run, project, active)
+        for number, each in enumerate(project.structures):
+            if number != active and not each.is_finished:
+                # What is wrong with it is shown when it is made the active one.
+                with suppress(Exception), self._stream(run, project.image, each) as results:
+                    shown = Shown.of(project, number, deque(results, 1)[0])
+                    self.other_sampled.emit(each, shown.project.structures[number], shown)
+                    project = shown.project
 
-    def _run(self, run: int, image: Image, structure: Structure) -> None:
+    def _run(self, run: int, project: Project, active: int) -> Project:
+        """Returns it with the last result. One that was stored stays as it is."""
+        image, structure, shown = project.image, project.structures[active], None
         check, places = partial(self._check, run), tuple["Place", ...]()
         # A warm start from another structure would be a bad one.
         previous = self._previous if structure.label == self._previous_label else None
@@ -147,7 +167,10 @@ class LiveSampler(QObject):
                     if result.status != "settling" or (not places and result.samples >= ENOUGH_TO_ADVISE):
                         places = tuple(result.next)
                     self._previous, self._previous_label = result, structure.label
-                    snapshot = Snapshot(run, result, tuple(result.most_likely_in_box(LIKELY_SAMPLES)), places)
+                    if not structure.is_finished:
+                        project = (shown := Shown.of(project, active, result)).project
+                    likely = tuple(result.most_likely_in_box(LIKELY_SAMPLES))
+                    snapshot = Snapshot(run, result, likely, places, shown=shown)
                     self._published.emit(snapshot)
             self._published.emit(snapshot := replace(snapshot, is_done=True))
             clusters = tuple(clusters_of(result, check))
@@ -159,3 +182,4 @@ class LiveSampler(QObject):
             if not isinstance(error, InputError):
                 logging.error("curvecast: sampling failed: %s", crash_words(error, frames=12))
             self._published.emit(Snapshot(run, error=error, is_done=True))
+        return project

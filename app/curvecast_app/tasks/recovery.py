@@ -50,7 +50,8 @@ class Copy:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self._lock.isLocked():
                 self._lock.tryLock(0)
-            write_project(document.project, self.path)
+            # Packing a large result would pause the window, and sampling gives it again.
+            write_project(document.project.without_results(), self.path)
             if self.origin != (origin := (document.name, document.path and document.path.absolute())):
                 self._home.write_text(json.dumps(origin, default=str), "utf-8")
 

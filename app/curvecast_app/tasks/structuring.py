@@ -1,11 +1,13 @@
 """The commands on whole structures: adding, naming, importing and approving them."""
 
 from dataclasses import replace
+from functools import partial
 
 from pydantic import BaseModel
 
 import curvecast
-from curvecast import Mark, Structure
+from curvecast import Mark, Project, Structure
+from curvecast.files.projects import fingerprint_of
 from curvecast.prior.placing import Plane
 from curvecast.segment import COLOURS
 from curvecast_app.asking.dialogs import Dialogs
@@ -65,14 +67,22 @@ class Structuring:
             return f"Starting from {path.name}. Mark the places where it is wrong"
         return None
 
-    def approve(self, document: Document) -> str:
+    def approve(self, document: Document) -> str | None:
         structure, project, number = document.structure, document.project, document.active
         if structure.is_approved:
             document.edit("withdraw approval", project.with_structure(number, replace(structure, is_approved=False)))
             return f"{structure.name} can be changed again"
         if not structure.segment or not structure.is_finished:
             return "There is nothing to approve until the result has settled"
-        document.edit("approve the structure", project.approved(number))
+
+        def fix() -> Project:
+            # This packs the result, so that the autosave need not.
+            fingerprint_of((approved := project.approved(number)).without_results())
+            return approved
+
+        if not (approved := self._dialogs.attempt(fix, "Approving…")):
+            return None
+        document.edit("approve the structure", approved)
         return f"{structure.name} is approved, and will not move"
 
     def approve_slice(self, document: Document, axis: int | None, index: int) -> str | None:
@@ -91,7 +101,10 @@ class Structuring:
         if not document.segment:
             return "There is no result to approve yet"
         marks = [mark for mark, is_here in zip(document.marks, is_section, strict=True) if not is_here]
-        document.set_marks("approve the slice", marks + document.project.approving_marks(document.active, axis, index))
+        outline = partial(document.project.approving_marks, document.active, axis, index)
+        if not (approving := self._dialogs.attempt(outline, "Approving…")):
+            return None
+        document.set_marks("approve the slice", marks + approving)
         return "The slice is approved, and will not move"
 
     def _describe(self, document: Document, title: str, structure: Structure, number: int) -> None:

@@ -9,7 +9,7 @@ from curvecast_app.document import Document
 from curvecast_resources import palette
 
 MARGIN, HEIGHT = 5, 26
-MOST_ACROSS = 128
+MOST_ACROSS = 64
 """Voxels along each axis within a slice that its doubt is read from."""
 
 

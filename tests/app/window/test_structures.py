@@ -123,3 +123,15 @@ def test_the_mark_in_hand_stays_with_its_structure_when_another_is_chosen(user, 
     user.window.work.panel.structures.list.activated.emit(0)
     user.press("Return")
     assert [len(each.marks) for each in user.window.work.document.project.structures] == [len(MARKS), 1]
+
+
+def test_only_the_last_edits_keep_large_results_and_older_ones_are_sampled_again(user, monkeypatch):
+    monkeypatch.setattr("curvecast_app.document.SMALL_RESULTS", 0)
+    user.wait_for()
+    document = user.window.work.document
+    for x in range(3):
+        document.add(Mark(kind="outside", points=((x, 2, 20),)))
+    document.history.setIndex(0)
+    assert not document.segment
+    user.wait_for()
+    assert document.segment and user.marks == tuple(MARKS)

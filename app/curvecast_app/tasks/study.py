@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curvecast import Aids, Project, Structure
+from curvecast import Aids, InputError, Project, Structure
 from curvecast.files.projects import digest_of
 from curvecast_app.asking.dialogs import Watch
 from curvecast_app.document import Document
@@ -28,11 +28,8 @@ class Study:
         self.open(self._dialogs.folder_for("Open a folder of cases"))
 
     def open(self, path: Path | None) -> None:
-        from curvecast.files.case_lists import read_case_list
-
-        if path and self._window.may_leave():
-            with self._dialogs.warning():
-                entries = self._dialogs.wait_for(lambda: read_case_list(path))
+        with self._dialogs.warning():
+            if path and (entries := self._read(path)) and self._window.may_leave():
                 self._list(entries)
                 self._path = path.absolute()
                 if path.is_file():
@@ -72,6 +69,15 @@ class Study:
         if rows:
             failed = sum(row["status"] == "failed" for row in rows)
             window.status.tell(f"The sizes are in {out / TABLE}" + f", with why {failed} had none" * bool(failed))
+
+    def _read(self, path: Path) -> "list[CaseEntry]":
+        from curvecast.files.case_lists import read_case_list
+
+        try:
+            return self._dialogs.wait_for(lambda: read_case_list(path))
+        except InputError as error:
+            others = " Gravity, wells and horizons are loaded from the Section menu." * path.is_file()
+            raise InputError(f"{error}.\n\nIt was taken for a list of cases.{others}") from None
 
     def _list(self, entries: "list[CaseEntry]") -> None:
         self.cases.show_list(entries, self._dialogs.wait_for(lambda: [entry.peek() for entry in entries]))

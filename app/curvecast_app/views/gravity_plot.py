@@ -25,7 +25,7 @@ class GravityPlot(pg.GraphicsLayoutWidget):
         ]
         self.ci.layout.setRowStretchFactor(0, 5)
         anomaly, residual, offsets = self.plots
-        anomaly.addLegend(offset=(6, -2), labelTextColor=palette.TEXT, verSpacing=-6)
+        anomaly.addLegend(offset=(6, -2), labelTextColor=palette.TEXT, verSpacing=-6, brush="#000000b0")
         dots = {"pen": None, "symbol": "o", "symbolSize": 4, "symbolPen": None, "symbolBrush": palette.TEXT}
         self.bars = pg.ErrorBarItem(x=np.zeros(0), y=np.zeros(0), pen=palette.FAINT)
         self.edges = [pg.PlotDataItem(pen=None) for _ in range(2)]

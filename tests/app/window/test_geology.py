@@ -93,3 +93,9 @@ def test_going_back_to_the_marks_alone_keeps_the_gravity(open_window):
     user = open_window(Document.of(SECTION, "line", aids=Aids(gravity=gravity)))
     user.window.commands["Use the marks alone"].trigger()
     assert user.window.work.document.aids.gravity is gravity
+
+
+def test_a_gravity_table_that_is_dropped_is_pointed_to_its_menu(open_window, dialogs, table):
+    user, asked = open_window(Document.of(SECTION, "line")), dialogs(None)
+    user.window.open_path(table)
+    assert "Section menu" in asked[0] and user.window.work.document.image is SECTION

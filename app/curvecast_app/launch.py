@@ -20,7 +20,7 @@ def launch(document: Document | None, then: Callable[[Window], None] | None = No
     # Python's own collector could free a widget on a worker thread; this one runs on the window's.
     collector = GarbageCollector(interval=2)
     # Each Python call from Qt waits this long for a worker that holds the GIL, as one does while numba compiles.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.00003)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window(document)
     sys.excepthook = lambda _, error, __: window.status.report(error)

@@ -1,7 +1,10 @@
 """The side panel: what do I have, how sure is it, and what next?"""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import (
+    QLabel,
     QListWidget,
     QListWidgetItem,
     QProgressBar,
@@ -27,6 +30,9 @@ from curvecast_app.views.viewing import Viewing
 from curvecast_app.wording import place_words, sentence, side_words
 from curvecast_resources import palette
 
+if TYPE_CHECKING:
+    from curvecast.summaries.result import Place
+
 AID_NAMES = {
     "model": "a model",
     "guide": "a mask",
@@ -51,6 +57,7 @@ class Panel(QScrollArea):
         self.hint, self.loss = label("hint"), label("fault")
         self.hint.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._listed: tuple[Place, ...] = ()
         self.progress = QProgressBar(textVisible=False)
         self.places, self.overlays, self.marks = QListWidget(), OverlayBox(viewing), MarkList(drawing, sampler)
         self.places.setFixedHeight(5 * (self.fontMetrics().height() + 1) + 6)
@@ -105,7 +112,7 @@ class Panel(QScrollArea):
         segment, units = document.segment, units_of(document.image, document.aids.gravity)
         size, interval = sizes_words(segment.size, units, document.settings) if segment else ("–", "")
         self.fit.setText(f"{fit_words(profile)}." if profile else "")
-        self.fit.setStyleSheet(f"color: {palette.FAINT if not profile or profile.is_fitted else palette.FAULT}")
+        _colour(self.fit, palette.FAINT if not profile or profile.is_fitted else palette.FAULT)
         self.fit.setVisible(bool(profile))
         self.loss.setText(loss := loss_words(document))
         self.loss.setVisible(bool(loss))
@@ -115,24 +122,33 @@ class Panel(QScrollArea):
         self.interval.setText(interval)
         text, is_fault = self._status()
         self.status.setText(text)
-        self.status.setStyleSheet(f"color: {palette.FAULT}" if is_fault else "")
+        _colour(self.status, palette.FAULT if is_fault else palette.TEXT)
         is_running = not (document.structure.is_finished or error)
+        # A new value would have the whole window painted there and then.
+        self.progress.setUpdatesEnabled(False)
         self.progress.setValue(round(5 + 95 * (result.progress if result else 0)) if is_running else 0)
+        self.progress.setUpdatesEnabled(True)
+        self._list_places(() if document.structure.is_approved else self._sampler.snapshot.places)
+        names = [words for name, words in AID_NAMES.items() if getattr(document.aids, name)]
+        self.aids.setText(f"With {' and '.join(names)}")
+        self.aids.setVisible(bool(names))
 
-        row = self.places.currentRow()
+    def _list_places(self, places: "tuple[Place, ...]") -> None:
+        if places == self._listed:
+            return
+        self._listed, row = places, self.places.currentRow()
+        image, result = self._document.image, self._sampler.snapshot.result
         self.places.clear()
-        for rank, place in enumerate(() if document.structure.is_approved else self._sampler.snapshot.places, 1):
-            image = document.image
+        for rank, place in enumerate(places, 1):
             where = place_words(image, image.other_order(place.axis), image.to_indices(place.point))
             if result and place.kind == "boundary" and self._slicings[0].letters:
                 where = f"{side_words(result, place.point)}, {where}"
             deed = f"{'Outline' if place.kind == 'outline' else 'Click'} {where}"
-            item = QListWidgetItem(f"{rank}  {f'A well at {place.point[0]:,.0f} m' if profile else deed}", self.places)
+            item = QListWidgetItem(
+                f"{rank}  {f'A well at {place.point[0]:,.0f} m' if result and result.response else deed}", self.places
+            )
             item.setToolTip(f"Expected to remove {place.gain:.0%} of the error")
         self.places.setCurrentRow(row)
-        names = [words for name, words in AID_NAMES.items() if getattr(document.aids, name)]
-        self.aids.setText(f"With {' and '.join(names)}")
-        self.aids.setVisible(bool(names))
 
     def _status(self) -> tuple[str, bool]:
         result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
@@ -166,3 +182,9 @@ class Panel(QScrollArea):
             if result.status == "chains disagree"
             else (status_words(result), False)
         )
+
+
+def _colour(text: QLabel, colour: str) -> None:
+    """Only if it differs: a new style sheet lays the whole panel out again."""
+    if text.styleSheet() != (style := f"color: {colour}"):
+        text.setStyleSheet(style)

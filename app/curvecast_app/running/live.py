@@ -5,8 +5,9 @@ from __future__ import annotations
 import gc
 import logging
 import os
+import time
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 LIKELY_SAMPLES = 3
 ENOUGH_TO_ADVISE = 90
 """Samples. The places to mark are found then and at the end, so that they do not jump about."""
+PACE = 0.15
+"""The least seconds between two pictures of a run that is settling. Drawing them takes a core from the chains."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +164,7 @@ class LiveSampler(QObject):
             from curvecast.summaries.modes import modes_of
 
             with self._stream(run, image, structure, previous) as results:
-                for result in results:
+                for result in _paced(results):
                     # Reading these fills their caches here, off the window's thread.
                     _ = result.size, result.mixing, result.profile
                     if result.status != "settling" or (not places and result.samples >= ENOUGH_TO_ADVISE):
@@ -170,9 +173,17 @@ class LiveSampler(QObject):
                     if not structure.is_finished:
                         project = (shown := Shown.of(project, active, result)).project
                     likely = tuple(result.most_likely_in_box(LIKELY_SAMPLES))
-                    snapshot = Snapshot(run, result, likely, places, shown=shown)
+                    snapshot = Snapshot(
+                        run,
+                        result,
+                        likely,
+                        places,
+                        is_done=result.status == "settled" and not structure.settings.samples,
+                        shown=shown,
+                    )
                     self._published.emit(snapshot)
-            self._published.emit(snapshot := replace(snapshot, is_done=True))
+            if not snapshot.is_done:
+                self._published.emit(snapshot := replace(snapshot, is_done=True))
             clusters = tuple(clusters_of(result, check))
             _ = [(each.result.next, each.result.profile) for each in clusters]
             self._published.emit(replace(snapshot, clusters=clusters, modes=modes_of(result, check)))
@@ -183,3 +194,12 @@ class LiveSampler(QObject):
                 logging.error("curvecast: sampling failed: %s", crash_words(error, frames=12))
             self._published.emit(Snapshot(run, error=error, is_done=True))
         return project
+
+
+def _paced(results: Iterable[Result]) -> Iterator[Result]:
+    """The first and the last, and some between."""
+    due = 0.0
+    for result in results:
+        if time.monotonic() >= due or result.status != "settling" or result.progress == 1:
+            yield result
+            due = time.monotonic() + PACE

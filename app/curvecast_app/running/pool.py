@@ -1,5 +1,7 @@
 """A pool of QThreads behind the standard `Executor` interface, and errands for it."""
 
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import suppress
@@ -9,6 +11,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QThread, Signal, Slot
 
+NICENESS = 10
 Job = tuple[Future[Any], Callable[[], Any]]
 
 
@@ -39,6 +42,9 @@ class _Worker(QThread):
         self._jobs = jobs
 
     def run(self) -> None:
+        # Qt's priorities do nothing on Linux, where each thread has a niceness of its own.
+        if sys.platform == "linux":
+            os.nice(NICENESS)
         while job := self._jobs.get():
             future, function = job
             if future.set_running_or_notify_cancel():

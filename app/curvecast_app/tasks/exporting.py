@@ -87,10 +87,5 @@ def _unused_folder(document: Document, near: Path) -> Path:
 
 def _write_results(document: Document, result: "Result", folder: Path) -> None:
     """With the histogram image and the size as they are shown, which neighbours and approval may have changed."""
-    segment = document.segment
-    assert segment
-    shares = segment.on_grid(document.image.values.shape)[result.box]
-    shown = replace(result, histogram=shares.reshape(result.histogram.shape))
-    vars(shown)["size"] = segment.size
-    curvecast.write_results(shown, folder, structure=document.structure)
+    curvecast.write_results(result, folder, structure=replace(document.structure, segment=document.segment))
     curvecast.write_marks(document.marks, folder / "marks.json")

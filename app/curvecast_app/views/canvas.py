@@ -14,7 +14,7 @@ from curvecast.units import is_seismic, units_of
 from curvecast_app.editing.drawing import Drawing
 from curvecast_app.running.live import LiveSampler
 from curvecast_app.views.axes import Axis
-from curvecast_app.views.frame import Frame, set_lines
+from curvecast_app.views.frame import Frame, Picture, set_lines
 from curvecast_app.views.marks_layer import MarksLayer
 from curvecast_app.views.posterior_layer import PosteriorLayer
 from curvecast_app.views.viewing import Viewing
@@ -42,10 +42,11 @@ class Canvas(pg.GraphicsView):
         self.setCentralItem(layout)
         self.is_large = False
         self._scale: tuple[object, ...] = ()
-        self.picture = pg.ImageItem(axisOrder="row-major")
+        self.picture = Picture()
         self.frame.add(self.picture, 0)
         self.crosshair = self.frame.add_curve("#ffffff50", 1, 1)
         self.posterior, self.marks = PosteriorLayer(self.frame), MarksLayer(self.frame)
+        self._crossed: object = None
         self._pictured: tuple[object, ...] = ()
         viewing.changed.connect(self.redraw)
         viewing.zoomed.connect(self._follow_zoom)
@@ -153,7 +154,9 @@ class Canvas(pg.GraphicsView):
             # A blank section is as black as what lies round it.
             corners = (whole.topLeft(), whole.topRight(), whole.bottomRight(), whole.bottomLeft(), whole.topLeft())
             lines.append([(corner.x(), corner.y()) for corner in corners])
-        set_lines(self.crosshair, list(map(np.array, lines)))
+        if lines != self._crossed:
+            self._crossed = lines
+            set_lines(self.crosshair, list(map(np.array, lines)))
 
     @Slot()
     def _draw_marks(self) -> None:

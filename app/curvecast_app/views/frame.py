@@ -5,10 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QGraphicsItem
 
 from curvecast import Image
 from curvecast.slicing import Slicing
+
+
+class Picture(pg.ImageItem):
+    """Qt scales a picture smoothly several times faster in this format than in those that pyqtgraph makes."""
+
+    def __init__(self) -> None:
+        super().__init__(axisOrder="row-major")
+
+    qimage: QImage | None
+
+    def render(self) -> None:
+        super().render()
+        if self.qimage is not None:
+            self.qimage = self.qimage.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import zip_longest
+from operator import is_
 
 import numpy as np
 import pyqtgraph as pg
@@ -13,8 +14,8 @@ from curvecast.grid import Box
 from curvecast.summaries.contours import contour_lines
 from curvecast_app.document import Document
 from curvecast_app.running.live import Snapshot
-from curvecast_app.views.frame import Frame, set_lines
-from curvecast_app.views.viewing import Viewing
+from curvecast_app.views.frame import Frame, Picture, set_lines
+from curvecast_app.views.viewing import OVERLAYS, Viewing
 from curvecast_resources import palette
 
 RING = 0.2
@@ -24,7 +25,7 @@ RING = 0.2
 class PosteriorLayer:
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
-        self.tint = pg.ImageItem(axisOrder="row-major")
+        self.tint = Picture()
         frame.add(self.tint, 1)
         self.likely = frame.add_curve(palette.SAMPLES, 1, 2)
         self.sample = frame.add_curve(palette.SAMPLES, 2, 5)
@@ -33,10 +34,23 @@ class PosteriorLayer:
         self.mode = frame.add_curve(palette.MODE, 2.2, 5)
         self.rings = frame.add_curve(palette.DOUBT, 2, 5)
         self.others: list[pg.PlotCurveItem] = []
+        self._drawn: tuple[object, ...] = ()
         self.numbers: list[pg.TextItem] = []
 
     def draw(self, document: Document, snapshot: Snapshot, viewing: Viewing) -> None:
         """The histogram image and the bounds are the document's. The rest comes from the run."""
+        shown = snapshot.result, snapshot.places, document.segments, document.structure, viewing.sample, viewing.mode
+        look = (
+            self.frame.slice_at(viewing.voxel),
+            [*map(viewing.shows, OVERLAYS)],
+            viewing.outer_level,
+            viewing.opacity,
+            viewing.exaggeration,
+            viewing.is_bare,
+        )
+        if self._drawn and all(map(is_, shown, self._drawn)) and self._drawn[-1] == look:
+            return
+        self._drawn = (*shown, look)
         snapshot = Snapshot(snapshot.run) if document.structure.is_approved else snapshot
         frame, segment, result, outer = self.frame, document.segment, snapshot.result, viewing.outer_level
 
@@ -88,8 +102,7 @@ class PosteriorLayer:
 
     def _draw_places(self, snapshot: Snapshot, viewing: Viewing) -> None:
         frame, result, rings = self.frame, snapshot.result, []
-        for number in self.numbers:
-            number.hide()
+        hidden = set(self.numbers)
         for rank, place in enumerate(snapshot.places if viewing.shows("doubt") else []):
             assert result is not None
             indices, radius = frame.image.to_indices(place.point), RING * result.prior.guide.size
@@ -113,6 +126,9 @@ class PosteriorLayer:
             )
             self.numbers[rank].setAnchor((0.5, 0 if result.response else 0.5))
             self.numbers[rank].show()
+            hidden.discard(self.numbers[rank])
+        for number in hidden:
+            number.hide()
         set_lines(self.rings, rings)
 
 
@@ -124,4 +140,5 @@ def _tint(plane: np.ndarray, viewing: Viewing) -> np.ndarray:
     opacity = glow + wash * (1 - glow)
     blue, orange = (np.array(QColor(name).toTuple())[:3] for name in (palette.HISTOGRAM, palette.DOUBT))
     colours = (glow * orange + (opacity - glow) * blue) / np.maximum(opacity, 1e-9)
-    return np.hstack([colours, 255 * opacity]).astype(np.uint8)[np.rint(255 * plane).astype(np.uint8)]
+    table = np.hstack([colours, 255 * opacity]).astype(np.uint8)
+    return table.take(np.rint(255 * plane).astype(np.uint8), 0)

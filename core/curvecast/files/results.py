@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -79,17 +80,21 @@ def write_results(
 ) -> None:
     """Histogram image, median and summary, and the samples if they were kept. They replace earlier results there.
 
-    `structure` gives the median its label value, and the exports in `formats` their name and colour.
+    `structure` gives the median its label value, and the exports in `formats` their name and colour. If it has a
+    segment, as one that was approved or has neighbours does, that is written in place of the result's own.
     """
     structure = replace(structure or Structure(), settings=result.settings)
+    segment, shape = structure.segment or structure.with_result(result).segment, result.image.values.shape
+    assert segment
     prepare_folder(folder, [])
     *_, summary, samples = (Path(folder) / name for name in RESULT_NAMES)
-    written, facts = {summary}, summary_of(result)
-    for name, values in _images(result, clusters, modes):
+    written, facts = {summary}, summary_of(result) | {"size": segment.size._asdict()}
+    label = np.min_scalar_type(structure.label).type(structure.label)
+    own = (("probability", segment.on_grid(shape)), ("mask", segment.on_grid(shape, 0.5) * label))
+    for name, values in chain(own, _images(clusters, modes)):
         written.add(path := Path(folder) / f"{name}.nii.gz")
-        labelled = values * np.min_scalar_type(structure.label).type(structure.label) if name == "mask" else values
-        write_image(replace(result.image, values=labelled), path)
-    if formats and (segment := structure.with_result(result).segment):
+        write_image(replace(result.image, values=values), path)
+    if formats:
         facts["exports"] = [path.name for path in export(result.image, [segment], folder, formats)]
     if result.kept:
         written.add(samples)
@@ -132,9 +137,9 @@ def _write_summary(facts: dict[str, Any], path: Path) -> None:
         draft.write_text(json.dumps(facts, indent=2) + "\n", encoding="utf-8")
 
 
-def _images(result: Result, clusters: Sequence[Cluster], modes: Modes | None) -> Iterator[tuple[str, np.ndarray]]:
+def _images(clusters: Sequence[Cluster], modes: Modes | None) -> Iterator[tuple[str, np.ndarray]]:
     parts = {f"cluster-{number}-": each.result for number, each in enumerate(clusters, 1)}
-    for prefix, part in ({"": result} | (parts if len(parts) > 1 else {})).items():
+    for prefix, part in parts.items() if len(parts) > 1 else ():
         yield f"{prefix}probability", part.probability()
         yield f"{prefix}mask", part.median()
     for mode in range(len(modes.shares)) if modes else ():

@@ -47,16 +47,10 @@ def grow_from_seeds(values: np.ndarray, seeds: np.ndarray, spacing: np.ndarray) 
     return itk.array_from_image(itk.fast_grow_cut(image, seed_image=markers)) == INSIDE
 
 
-def fill_between_slices(values: np.ndarray, seeds: np.ndarray, spacing: np.ndarray) -> np.ndarray:
-    labels = itk.image_from_array((seeds == INSIDE).astype(np.int16))
-    return itk.array_from_image(itk.morphological_contour_interpolator(labels)) > 0
-
-
 PEERS: dict[str, Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]] = {
     "scikit-image: random walker": walker,
     "SimpleITK: watershed from markers": watershed,
     "ITK: grow from seeds": grow_from_seeds,
-    "ITK: fill between slices": fill_between_slices,
 }
 
 

@@ -61,7 +61,15 @@ class Grid:
 
     def look_up(self, values: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """Values on this grid, interpolated linearly at positions (..., ndim)."""
-        return ndimage.map_coordinates(values, np.moveaxis(self.indices(positions), -1, 0), order=1, mode="nearest")
+        from curvecast.interpolating import values_at  # The window has grids before it has numba.
+
+        slabs = np.require(values, np.float32, "CW").reshape(-1, *values.shape[-2:])
+        start, step, flat = (
+            np.require(each, float, "CW") for each in (self.start, self.step, positions.reshape(-1, self.ndim))
+        )
+        return (
+            values_at(slabs, start, step, flat).reshape(positions.shape[:-1]).astype(np.result_type(values, np.float32))
+        )
 
     def around(self, positions: np.ndarray, margin: float | np.ndarray) -> Self:
         """The part of this grid that covers the positions and a margin, with two cells an axis at least."""

@@ -9,6 +9,7 @@ from scipy import ndimage
 from curvecast.compiling import kernel
 from curvecast.grid import Grid
 from curvecast.image import Image
+from curvecast.interpolating import value_at
 from curvecast.segment import Segment
 
 MOST_CELLS = 150_000
@@ -87,30 +88,16 @@ def _cast(
                 z, y, x = z + dz, y + dy, x + dx
                 is_within = 0 <= z < depth - 1 and 0 <= y < height - 1 and 0 <= x < width - 1
                 if is_within and shares[int(z + 0.5), int(y + 0.5), int(x + 0.5)] > 0.1:
-                    share = _at(shares, z, y, x)
+                    share = value_at(shares, z, y, x)
                     if share > 0.5:
-                        back = min(1.0, (share - 0.5) / max(share - _at(shares, z - dz, y - dy, x - dx), 1e-6))
+                        back = min(1.0, (share - 0.5) / max(share - value_at(shares, z - dz, y - dy, x - dx), 1e-6))
                         z, y, x = z - back * dz, y - back * dy, x - back * dx
-                        a = _at(shares, z - 1, y, x) - _at(shares, z + 1, y, x)
-                        b = _at(shares, z, y - 1, x) - _at(shares, z, y + 1, x)
-                        c = _at(shares, z, y, x - 1) - _at(shares, z, y, x + 1)
+                        a = value_at(shares, z - 1, y, x) - value_at(shares, z + 1, y, x)
+                        b = value_at(shares, z, y - 1, x) - value_at(shares, z, y + 1, x)
+                        c = value_at(shares, z, y, x - 1) - value_at(shares, z, y, x + 1)
                         facing = (a * lamp[0] + b * lamp[1] + c * lamp[2]) / np.sqrt(a * a + b * b + c * c + 1e-12)
                         sight.light[row, column] = 0.3 + 0.7 * max(facing, 0.0)
-                        sight.doubt[row, column] = min(_at(doubt, z, y, x), 1.0)
+                        sight.doubt[row, column] = min(value_at(doubt, z, y, x), 1.0)
                         found = sight.indices[row, column]
                         found[0], found[1], found[2] = z, y, x
                         break
-
-
-@kernel
-def _at(values: np.ndarray, z: float, y: float, x: float) -> float:
-    """Interpolated linearly, and held level beyond the edges."""
-    z = min(max(z, 0.0), values.shape[0] - 1.001)
-    y = min(max(y, 0.0), values.shape[1] - 1.001)
-    x = min(max(x, 0.0), values.shape[2] - 1.001)
-    i, j, k, total = int(z), int(y), int(x), 0.0
-    for slab in range(2):
-        for row in range(2):
-            near, far = values[i + slab, j + row, k], values[i + slab, j + row, k + 1]
-            total += abs(1 - slab - (z - i)) * abs(1 - row - (y - j)) * (near + (x - k) * (far - near))
-    return total

@@ -4,7 +4,7 @@ Both are judged against the top's own reflector. Quiet counts for nothing, since
 """
 
 import numpy as np
-from scipy import fft, ndimage, signal
+from scipy import fft, ndimage
 
 from curvecast.prior.conditioned import Prior
 
@@ -22,6 +22,8 @@ def underside_costs(prior: Prior, values: np.ndarray) -> np.ndarray:
     power = (np.abs(fft.rfft(traces, axis=0)) ** 2).sum(1)
     if not power.any():
         return blank
+    from scipy import signal  # It takes a third of a second to import.
+
     wavelength = len(traces) * power.sum() / (power @ np.arange(len(power))) * box.step[0]
     envelope = box.blur(
         np.abs(signal.hilbert(traces, fft.next_fast_len(len(traces)), 0)[: len(traces)]), wavelength / 4

@@ -63,9 +63,9 @@ class Grid:
         """Values on this grid, interpolated linearly at positions (..., ndim)."""
         from curvecast.interpolating import values_at  # The window has grids before it has numba.
 
-        slabs = np.require(values, np.float32, "CW").reshape(-1, *values.shape[-2:])
+        slabs = np.require(values, np.float32, ["C", "W"]).reshape(-1, *values.shape[-2:])
         start, step, flat = (
-            np.require(each, float, "CW") for each in (self.start, self.step, positions.reshape(-1, self.ndim))
+            np.require(each, float, ["C", "W"]) for each in (self.start, self.step, positions.reshape(-1, self.ndim))
         )
         return (
             values_at(slabs, start, step, flat).reshape(positions.shape[:-1]).astype(np.result_type(values, np.float32))

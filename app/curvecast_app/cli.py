@@ -11,6 +11,7 @@ from typer import Option
 from curvecast.crashes import crash_words
 from curvecast.errors import InputError
 from curvecast_app.commands import examples, inspecting, learning, opening, salt, sampling, studies
+from curvecast_app.system_libraries import qt_import_words
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "open": opening.open_window,
@@ -40,6 +41,9 @@ def main() -> None:
         typer.echo(f"curvecast: {error}", err=True)
         sys.exit(2)
     except Exception as error:
+        if isinstance(error, ImportError) and (words := qt_import_words()):
+            typer.echo(f"curvecast: {words}", err=True)
+            sys.exit(2)
         typer.echo(f"curvecast: {crash_words(error, frames=12)}", err=True)
         sys.exit(2 if isinstance(error, OSError | MemoryError) else 1)
 

@@ -63,6 +63,8 @@ class Grid:
         """Values on this grid, interpolated linearly at positions (..., ndim)."""
         from curvecast.interpolating import values_at  # The window has grids before it has numba.
 
+        if np.iscomplexobj(values):
+            return self.look_up(values.real, positions) + 1j * self.look_up(values.imag, positions)
         slabs = np.require(values, np.float32, ["C", "W"]).reshape(-1, *values.shape[-2:])
         start, step, flat = (
             np.require(each, float, ["C", "W"]) for each in (self.start, self.step, positions.reshape(-1, self.ndim))

@@ -6,9 +6,7 @@ import numpy as np
 from skimage.measure import approximate_polygon
 
 from curvecast.errors import InputError
-
-EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6_378_137.0, 6.69438e-3
-"""Of WGS 84."""
+from curvecast.survey import ECCENTRICITY_SQUARED, EQUATOR_RADIUS
 
 
 class Projected(NamedTuple):

@@ -6,6 +6,8 @@ from typing import Literal
 import numpy as np
 
 Domain = Literal["time", "depth"]
+EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6_378_137.0, 6.69438e-3
+"""Of the WGS 84 ellipsoid."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from pydantic import BaseModel, FiniteFloat, TypeAdapter
 
 import curvecast
@@ -17,6 +16,7 @@ from curvecast.units import units_of
 from curvecast_app.asking.dialogs import Dialogs
 from curvecast_app.asking.forms import Entry, Form, entries_of
 from curvecast_app.document import Document
+from curvecast_app.editing.retouching import with_points
 from curvecast_app.tasks.opening import Opening
 
 ANY_FILE = "All files (*)"
@@ -170,7 +170,7 @@ class Geology:
         question = "What does the vertical axis measure? Its spacing is taken as metres or as two-way milliseconds."
         if not (domain := self._dialogs.choose(question, ["Depth", "Time"])):
             return None
-        source = source.model_copy(update={"options": source.options | {"domain": domain.lower()}})
+        source = source.with_options(domain=domain.lower())
         return source, self._dialogs.wait_for(source.read)
 
 
@@ -183,4 +183,4 @@ def _with(structure: Structure, marks: list[Mark]) -> Structure:
 
 
 def _moved(mark: Mark, old: Image, new: Image) -> Mark:
-    return Mark.model_validate(mark.model_dump() | {"points": np.array(new.to_physical(old.to_indices(mark.points)))})
+    return with_points(new, mark, old.to_indices(mark.points))

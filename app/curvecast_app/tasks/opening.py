@@ -50,7 +50,7 @@ class Opening:
             except UnclearError as error:
                 if (answer := self._answer(error, source)) is None:
                     return None
-                source = source.model_copy(update={"options": source.options | {error.option: answer}})
+                source = source.with_options(**{error.option: answer})
             else:
                 self._dialogs.wait_for(lambda: digest_of(image))  # noqa: B023
                 return source, image

@@ -16,8 +16,8 @@ from curvecast.errors import InputError, explain
 from curvecast.files.access import PathLike, check_no_input, naming
 from curvecast.files.case_lists import CaseEntry, read_case_list
 from curvecast.files.models import read_model
-from curvecast.files.results import check_formats
 from curvecast.files.segments import write_csv
+from curvecast.files.segments.formats import check_formats
 from curvecast.files.staging import clear_drafts, staging
 from curvecast.settings import Settings
 

@@ -16,7 +16,7 @@ from curvecast.errors import InputError
 from curvecast.files.access import PathLike, check_no_input, naming, replacing
 from curvecast.files.images import write_image
 from curvecast.files.salt import SALT_NAMES, write_salt
-from curvecast.files.segments import FORMATS, export, export_paths
+from curvecast.files.segments import export, export_paths
 from curvecast.files.segments.job import Job
 from curvecast.image import Image
 from curvecast.project import Project
@@ -48,11 +48,6 @@ def all_results_in(folder: PathLike) -> list[Path]:
         names = json.loads((Path(folder) / SUMMARY).read_bytes())["exports"]
         return results_in(folder) + [path for path in Path(folder).iterdir() if path.name in names and path.is_file()]
     return results_in(folder)
-
-
-def check_formats(formats: Iterable[str]) -> None:
-    if unknown := [key for key in formats if key not in FORMATS]:
-        raise InputError(f"there is no format {unknown[0]!r}; choose from {', '.join(FORMATS)}")
 
 
 def check_exports(image: Image, formats: Iterable[str], name: str = "structure") -> list[Path]:

@@ -8,11 +8,10 @@ from segyio import TraceField
 
 from curvecast.files.segy_layout import SegyLayout
 from curvecast.files.segy_traces import Headers, factors, is_scalar
+from curvecast.survey import ECCENTRICITY_SQUARED, EQUATOR_RADIUS
 
 USUAL_BYTES = (TraceField.CDP_X, TraceField.SourceX, TraceField.GroupX)
 ANGLES = {2: "seconds of arc", 3: "degrees", 4: "degrees, minutes and seconds"}
-EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6_378_137.0, 6.69438e-3
-"""Of the WGS 84 ellipsoid."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from curvecast.errors import InputError, explain
+from curvecast.files.headings import METRES
 from curvecast.survey import Domain
-
-METRES = {"m": 1.0, "ft": 0.3048}
 
 Byte = Annotated[int, Field(ge=1, le=237)]
 Step = Annotated[float, Field(ge=1e-6, le=1e6)]

@@ -32,8 +32,10 @@ class Source(BaseModel):
 
     def as_read(self, image: Image) -> Self:
         """With the image's series named, so that it is found again if its folder gains others."""
-        series = {"series": image.series.key} if image.series and image.series.key else {}
-        return self.model_copy(update={"options": self.options | series})
+        return self.with_options(series=image.series.key) if image.series and image.series.key else self
+
+    def with_options(self, **options: str) -> Self:
+        return self.model_copy(update={"options": self.options | options})
 
     def read(self) -> Image:
         from curvecast.files.images import read_image

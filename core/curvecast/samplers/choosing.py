@@ -56,11 +56,9 @@ def choose(posterior: Posterior, is_exploring: bool, rng: np.random.Generator, w
     )
     if poses:
         voxels, own, start = Rendering.of(prior, poses.level_set), poses.prior, np.zeros(2 * prior.grid.ndim)
-    else:
-        voxels, own, start = Voxels.of(prior), prior, np.zeros(0)
-    if poses:
         chains = Chains(poses.target(start), own.field.variances, streams, workers)
     else:
+        voxels, own, start = Voxels.of(prior), prior, np.zeros(0)
         chains = chains_for(prior, energies, streams, workers)
     screen = _screen(posterior, voxels, np.zeros(len(own.field.modes) + len(start), np.float32))
     sampler = Ladders(chains, is_exploring, poses, screen) if is_exploring or screen else chains

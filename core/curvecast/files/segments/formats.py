@@ -39,6 +39,11 @@ FORMATS = {
 }
 
 
+def check_formats(formats: Iterable[str]) -> None:
+    if unknown := [key for key in formats if key not in FORMATS]:
+        raise InputError(f"there is no format {unknown[0]!r}; choose from {', '.join(FORMATS)}")
+
+
 def export_paths(image: Image, segments: Sequence[Segment], folder: PathLike, formats: Iterable[str]) -> list[Path]:
     """The files that `export` would write. Raises `InputError` if a format does not suit the image or the segments."""
     return [Path(folder) / name for name in _files(Job(image, segments), formats)]
@@ -67,8 +72,7 @@ def export(
 def _files(job: Job, keys: Iterable[str]) -> Files:
     files: Files = {}
     for key in keys:
-        if key not in FORMATS:
-            raise InputError(f"there is no format {key!r}; choose from {', '.join(FORMATS)}")
+        check_formats([key])
         module, function = FORMATS[key].files.split(":")
         with naming(f"cannot export {key}"):
             if cause := FORMATS[key].objection(job.image):

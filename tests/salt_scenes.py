@@ -6,7 +6,7 @@ import numpy as np
 
 from curvecast import blank_section, horizons_of, sample
 from curvecast.experiments.bodies import gravity_of, top_of
-from curvecast.wells import Pick, well_marks
+from curvecast.seismic.wells import Pick, well_marks
 
 CELL = 100
 SECTION = blank_section(0, 16_000, 6_000, cell=CELL)

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import ndimage
 
 from curvecast import Image, Mark
+from curvecast.placing import place, voxel_grid
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.guide import fit_guide
-from curvecast.prior.placing import place, voxel_grid
 from curvecast.prior.statements import Statements
 from curvecast.tracing import outlines
 

@@ -9,8 +9,8 @@ from scipy import integrate
 
 from curvecast import Gravity, Image, InputError, Stations, blank_section
 from curvecast.attraction import Attraction, G
-from curvecast.prior.placing import voxel_grid
-from curvecast.prior.sections import fill_polygons
+from curvecast.placing import voxel_grid
+from curvecast.prior.cross_sections import fill_polygons
 from curvecast.survey import Survey
 
 BLOCK = blank_section(-1_000, 1_000, 1_500, top=500, cell=50)

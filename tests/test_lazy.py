@@ -3,7 +3,7 @@ import pytest
 
 import curvecast
 from curvecast import InputError, Mark, lazy, read_image
-from curvecast.files import segy_geometry
+from curvecast.files.segy import geometry as segy_geometry
 from curvecast.image import extremes
 from curvecast.lazy import LazyTraces
 from curvecast.slicing import grey_range, slicings_of

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from curvecast import Aids, Image, Mark, Project, Segment, Settings, Structure
-from curvecast.prior.placing import Plane, place
+from curvecast.placing import Plane, place
 from curvecast.settings import EVIDENCE_OF, Evidence
 from curvecast_app.editing.located import Located
 

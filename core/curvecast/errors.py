@@ -1,6 +1,7 @@
 """The errors that a user can act on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from pydantic import ValidationError
 
@@ -30,6 +31,19 @@ class UnclearError(InputError):
     def __init__(self, message: str, option: str, choices: Iterable[str]) -> None:
         super().__init__(message)
         self.option, self.choices = option, tuple(choices)
+
+
+@contextmanager
+def naming(subject: object) -> Iterator[None]:
+    """Turn what goes wrong with a file, or any other input, into an `InputError` that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{subject}: {error.strerror or error}") from None
+    except UnclearError as error:
+        raise UnclearError(f"{subject}: {error}", error.option, error.choices) from None
+    except InputError as error:
+        raise InputError(f"{subject}: {error}") from None
 
 
 def explain(error: ValidationError) -> str:

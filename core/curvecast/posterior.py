@@ -20,8 +20,7 @@ from curvecast.energies.probability import probability_costs
 from curvecast.energies.surroundings import Surroundings
 from curvecast.energies.terms import Energies
 from curvecast.energies.underside import underside_costs
-from curvecast.errors import InputError
-from curvecast.files.access import naming
+from curvecast.errors import InputError, naming
 from curvecast.grid import Grid
 from curvecast.image import Image
 from curvecast.masks import as_probability, mask_on, onto

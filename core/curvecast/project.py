@@ -12,7 +12,7 @@ from curvecast.files.sources import Source
 from curvecast.grid import Box
 from curvecast.image import Image
 from curvecast.marks import Mark
-from curvecast.prior.placing import place
+from curvecast.placing import place
 from curvecast.segment import Segment, Size, colour_for
 from curvecast.structure import Structure
 

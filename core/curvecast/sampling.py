@@ -19,11 +19,11 @@ from curvecast.energies.total import make_target
 from curvecast.errors import InputError, explain
 from curvecast.image import Image
 from curvecast.marks import Mark
+from curvecast.placing import in_force, place, voxel_grid
 from curvecast.posterior import Posterior
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.contradictions import check_consistent
 from curvecast.prior.guide import fit_guide
-from curvecast.prior.placing import in_force, place, voxel_grid
 from curvecast.prior.statements import Statements
 from curvecast.prior.voxels import Voxels
 from curvecast.samplers.chains import CHAINS, Chains, Workers

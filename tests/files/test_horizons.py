@@ -4,7 +4,7 @@ import pytest
 from curvecast.errors import InputError
 from curvecast.files.horizons import read_horizon
 from curvecast.image import Image
-from curvecast.prior.placing import place
+from curvecast.placing import place
 from curvecast.survey import Survey
 from tables import cube, mapped_section, on_map, question, rows, saved, section
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from curvecast import sample
+from curvecast.placing import place, voxel_grid
 from curvecast.prior.guide import fit_guide
-from curvecast.prior.placing import place, voxel_grid
 from curvecast.prior.statements import Statements
 from seismic_scenes import folded_top, lines_across, picks_along, seismic
 from shapes import mark, statements

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from curvecast import Image, sample
-from curvecast.prior.placing import place, voxel_grid
+from curvecast.placing import place, voxel_grid
 from curvecast.prior.statements import Statements
 from curvecast.prior.tracking import MOVES, TURNS, _marginals
 from seismic_scenes import folded_top, picks_along, seismic

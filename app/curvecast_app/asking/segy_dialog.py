@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QWidget
 
 from curvecast import Image, InputError, Source
 from curvecast.files.segy import describe_segy
-from curvecast.files.segy_layout import SegyLayout
+from curvecast.files.segy.layout import SegyLayout
 from curvecast_app.asking.dialogs import CancelledError, Dialogs
 from curvecast_app.asking.forms import Form, entries_of
 from curvecast_app.wording import sentence

@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 import curvecast
-from curvecast.files.access import naming
+from curvecast.errors import naming
 from curvecast_app.commands.console import print_facts
 from curvecast_app.commands.options import (
     IMAGE_HELP,

@@ -9,8 +9,7 @@ import typer
 from typer import Argument, Option
 
 import curvecast
-from curvecast.errors import InputError, UnclearError
-from curvecast.files.access import naming
+from curvecast.errors import InputError, UnclearError, naming
 from curvecast_app.commands.console import has_display
 from curvecast_app.commands.options import (
     Crossline,
@@ -51,7 +50,7 @@ def open_window(
 ) -> None:
     """Open the window. The word `open` may be left out."""
     from curvecast.files.projects import SUFFIX, LostImageError
-    from curvecast.prior.placing import place
+    from curvecast.placing import place
 
     suffix, extra = file.suffix.lower() if file else "", marks or model or guide or probability
     if extra and (not file or suffix in (SUFFIX, ".csv")):

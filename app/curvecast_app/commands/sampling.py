@@ -11,8 +11,7 @@ import typer
 from typer import Argument, Option
 
 import curvecast
-from curvecast.errors import InputError, MarkError
-from curvecast.files.access import naming
+from curvecast.errors import InputError, MarkError, naming
 from curvecast.summaries.wording import DISAGREEMENT, fit_words, size_words, status_words
 from curvecast_app.commands import salt
 from curvecast_app.commands.console import progress

@@ -10,8 +10,7 @@ import typer
 from typer import Argument, Option
 
 import curvecast
-from curvecast.errors import InputError
-from curvecast.files.access import naming
+from curvecast.errors import InputError, naming
 from curvecast_app.commands.console import progress
 from curvecast_app.commands.options import ModelFile, Threads
 from curvecast_app.commands.saving import FORMAT_HELP, Exports, Out, Overwrite, saving

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Signal
 
 from curvecast import InputError, Mark
 from curvecast.marks import FEWEST_POINTS
-from curvecast.prior.placing import Plane
+from curvecast.placing import Plane
 from curvecast.slicing import Slicing
 from curvecast_app.document import Document
 from curvecast_app.editing.located import Located

@@ -9,7 +9,7 @@ import numpy as np
 from skimage.measure import points_in_poly
 
 from curvecast import Image, Mark
-from curvecast.prior.placing import CURVES, Plane, plane_of
+from curvecast.placing import CURVES, Plane, plane_of
 from curvecast.slicing import Slicing
 
 

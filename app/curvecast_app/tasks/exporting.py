@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import curvecast
-from curvecast.files.access import check_no_input, naming
+from curvecast.errors import naming
+from curvecast.files.access import check_no_input
 from curvecast.units import is_seismic
 from curvecast_app.asking.dialogs import Dialogs, Watch
 from curvecast_app.asking.export_dialog import RESULTS, ExportDialog

@@ -4,7 +4,8 @@ from datetime import datetime
 from pathlib import Path
 
 import curvecast
-from curvecast.files.access import check_no_input, naming
+from curvecast.errors import naming
+from curvecast.files.access import check_no_input
 from curvecast.files.projects import SUFFIX
 from curvecast_app.asking.dialogs import Answer, Dialogs, Watch
 from curvecast_app.document import Document

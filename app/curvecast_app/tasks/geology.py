@@ -8,7 +8,7 @@ from pydantic import BaseModel, FiniteFloat, TypeAdapter
 
 import curvecast
 from curvecast import Aids, Gravity, Image, InputError, Mark, Project, Source, Stations, Structure
-from curvecast.files.table_options import GravityOptions, HorizonOptions, WellOptions
+from curvecast.files.tables.options import GravityOptions, HorizonOptions, WellOptions
 from curvecast.sections import LINE_NAMES, marks_on_section
 from curvecast.slicing import Slicing
 from curvecast.summaries.wording import station_words

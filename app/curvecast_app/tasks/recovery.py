@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtCore import QLockFile
 
-from curvecast.files.access import naming
+from curvecast.errors import naming
 from curvecast.files.projects import SUFFIX, write_project
 from curvecast_app.document import Document
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 import curvecast
 from curvecast import Mark, Project, Structure
 from curvecast.files.projects import fingerprint_of
-from curvecast.prior.placing import Plane
+from curvecast.placing import Plane
 from curvecast.segment import COLOURS
 from curvecast_app.asking.dialogs import Dialogs
 from curvecast_app.asking.forms import Entry, Form

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
-from curvecast.prior.placing import Plane
+from curvecast.placing import Plane
 from curvecast.slicing import slicings_of
 from curvecast.units import is_seismic
 from curvecast_app.editing.drawing import Drawing

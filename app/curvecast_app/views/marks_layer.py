@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
-from curvecast.prior.placing import CURVES
+from curvecast.placing import CURVES
 from curvecast.summaries.contours import contour_lines
 from curvecast_app.editing.located import Located
 from curvecast_app.editing.retouching import nearest_on

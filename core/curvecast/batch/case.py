@@ -7,9 +7,9 @@ from pydantic import BaseModel
 
 from curvecast.batch.options import Options
 from curvecast.crashes import crash_words
-from curvecast.errors import InputError
-from curvecast.files.access import check_no_input, naming, replacing, set_aside
-from curvecast.files.case_entries import CaseEntry
+from curvecast.errors import InputError, naming
+from curvecast.files.access import check_no_input, replacing, set_aside
+from curvecast.files.case_lists.entries import CaseEntry
 from curvecast.files.projects import LostImageError, edition_of, fingerprint_of, write_project
 from curvecast.files.results import all_results_in, check_exports, write_project_results
 from curvecast.files.segments import size_rows

@@ -6,7 +6,7 @@ from uuid import uuid4
 from curvecast.batch.case import Outcome, run_case
 from curvecast.batch.options import Options
 from curvecast.errors import InputError
-from curvecast.files.case_entries import CaseEntry
+from curvecast.files.case_lists.entries import CaseEntry
 
 
 def on_cluster(entries: Sequence[CaseEntry], options: Options, address: str) -> Generator[tuple[CaseEntry, Outcome]]:

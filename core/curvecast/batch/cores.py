@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from curvecast.batch.case import Outcome, run_case
 from curvecast.batch.options import Options
-from curvecast.files.case_entries import CaseEntry
+from curvecast.files.case_lists.entries import CaseEntry
 
 DIED = Outcome("failed", note="its worker process died, perhaps for want of memory; try fewer jobs")
 

@@ -12,8 +12,8 @@ from curvecast.batch.case import Outcome
 from curvecast.batch.cluster import on_cluster
 from curvecast.batch.cores import on_cores
 from curvecast.batch.options import Options
-from curvecast.errors import InputError, explain
-from curvecast.files.access import PathLike, check_no_input, naming
+from curvecast.errors import InputError, explain, naming
+from curvecast.files.access import PathLike, check_no_input
 from curvecast.files.case_lists import CaseEntry, read_case_list
 from curvecast.files.models import read_model
 from curvecast.files.segments import write_csv

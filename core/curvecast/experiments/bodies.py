@@ -12,7 +12,7 @@ from curvecast.experiments.phantoms import Phantom, sketched_circle, smooth_nois
 from curvecast.gravity import Gravity
 from curvecast.image import Image
 from curvecast.marks import Mark
-from curvecast.prior.placing import voxel_grid
+from curvecast.placing import voxel_grid
 from curvecast.sections import blank_section
 from curvecast.stations import Stations
 

@@ -6,23 +6,10 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from curvecast.errors import InputError, UnclearError
+from curvecast.errors import InputError, naming
 
 PathLike = str | os.PathLike[str]
 EARLIER = "earlier-"
-
-
-@contextmanager
-def naming(path: PathLike) -> Iterator[None]:
-    """Turn what goes wrong with a file into an `InputError` that names it."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from None
-    except UnclearError as error:
-        raise UnclearError(f"{path}: {error}", error.option, error.choices) from None
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 @contextmanager

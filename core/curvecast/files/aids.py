@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from curvecast.errors import InputError
-from curvecast.files.access import PathLike, naming
+from curvecast.errors import InputError, naming
+from curvecast.files.access import PathLike
 from curvecast.files.images import read_image
 from curvecast.files.marks import read_marks
 from curvecast.files.segments.labels import found_in

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from curvecast.errors import InputError
-from curvecast.files.access import PathLike, naming
+from curvecast.errors import InputError, naming
+from curvecast.files.access import PathLike
 from curvecast.files.images import SUFFIXES, read_image, read_mask, write_image
 from curvecast.image import Image
 from curvecast.learning.cases import MOST_CASES, Case

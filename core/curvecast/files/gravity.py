@@ -6,15 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from curvecast.errors import InputError, UnclearError
-from curvecast.files.access import PathLike, naming
-from curvecast.files.columns import Columns, between, fitting_unit, overlap
-from curvecast.files.headings import METRES, MILLIGALS, unit_named, words_of
-from curvecast.files.locations import Locations, extent_of, extents, locate, name_plain_columns, onto_image, survey_of
-from curvecast.files.table_options import GravityOptions
-from curvecast.files.tables import Limits, Table, read_lines, table_of
+from curvecast.errors import InputError, UnclearError, naming
+from curvecast.files.access import PathLike
+from curvecast.files.tables.columns import Columns, between, fitting_unit, overlap
+from curvecast.files.tables.headings import METRES, MILLIGALS, unit_named, words_of
+from curvecast.files.tables.locations import (
+    Locations,
+    extent_of,
+    extents,
+    locate,
+    name_plain_columns,
+    onto_image,
+    survey_of,
+)
+from curvecast.files.tables.options import GravityOptions
+from curvecast.files.tables.table import Limits, Table, read_lines, table_of
 from curvecast.image import Image
-from curvecast.projection import onto_own_line
+from curvecast.seismic.projection import onto_own_line
 from curvecast.stations import FEWEST_STATIONS, Stations
 
 LIMITS = Limits(megabytes=100, lines=1_000_000)

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from curvecast.errors import InputError, UnclearError
-from curvecast.files.access import PathLike, naming
-from curvecast.files.columns import Columns, overlap
-from curvecast.files.depths import check_tolerance, choose_horizon, domain_of, find_z, z_extents, z_scale
-from curvecast.files.horizon_formats import horizon_table
-from curvecast.files.locations import (
+from curvecast.errors import InputError, UnclearError, naming
+from curvecast.files.access import PathLike
+from curvecast.files.tables.columns import Columns, overlap
+from curvecast.files.tables.depths import check_tolerance, choose_horizon, domain_of, find_z, z_extents, z_scale
+from curvecast.files.tables.horizon_formats import horizon_table
+from curvecast.files.tables.locations import (
     AXES,
     Frame,
     Locations,
@@ -23,12 +23,12 @@ from curvecast.files.locations import (
     traces_for,
     traces_in,
 )
-from curvecast.files.table_options import HorizonOptions
-from curvecast.files.tables import Limits, read_lines
-from curvecast.horizon import Horizon, cube_marks, section_marks
+from curvecast.files.tables.options import HorizonOptions
+from curvecast.files.tables.table import Limits, read_lines
 from curvecast.image import Image
 from curvecast.marks import Mark
-from curvecast.projection import trace_spacing
+from curvecast.seismic.horizon import Horizon, cube_marks, section_marks
+from curvecast.seismic.projection import trace_spacing
 
 LIMITS = Limits(megabytes=1_000, lines=10_000_000)
 FRAMES: tuple[Frame, ...] = ("map", "lines")

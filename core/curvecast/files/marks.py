@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from curvecast.errors import InputError, explain
-from curvecast.files.access import PathLike, naming, replacing
+from curvecast.errors import InputError, explain, naming
+from curvecast.files.access import PathLike, replacing
 from curvecast.marks import Mark
 
 MOST_BYTES = 100_000_000

@@ -12,8 +12,8 @@ import numpy as np
 
 from curvecast.energies.appearance import Network, feature_count
 from curvecast.energies.histograms import BINS, Histograms
-from curvecast.errors import InputError
-from curvecast.files.access import PathLike, naming, replacing
+from curvecast.errors import InputError, naming
+from curvecast.files.access import PathLike, replacing
 from curvecast.grid import Grid
 from curvecast.model import Model
 from curvecast.prior.shape import Shape

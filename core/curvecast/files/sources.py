@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, field_serializer, model_validator
 
-from curvecast.files.access import naming
+from curvecast.errors import naming
 from curvecast.image import Image
 from curvecast.sections import section_of
 

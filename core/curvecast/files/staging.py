@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from curvecast.errors import InputError
-from curvecast.files.access import check_no_input, naming, set_aside
+from curvecast.errors import InputError, naming
+from curvecast.files.access import check_no_input, set_aside
 
 DRAFT = ".unfinished-"
 

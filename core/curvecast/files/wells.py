@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from curvecast.errors import InputError, UnclearError
-from curvecast.files.access import PathLike, naming
-from curvecast.files.columns import Columns
-from curvecast.files.depths import SCALES, check_tolerance, choose_horizon, domain_of, find_z, z_extents, z_scale
-from curvecast.files.headings import METRES, heading_of, words_of
-from curvecast.files.locations import extent_of, extents, locate, name_plain_columns, onto_image, survey_of
-from curvecast.files.table_options import WellOptions
-from curvecast.files.tables import Limits, Table, read_lines, table_of
+from curvecast.errors import InputError, UnclearError, naming
+from curvecast.files.access import PathLike
+from curvecast.files.tables.columns import Columns
+from curvecast.files.tables.depths import SCALES, check_tolerance, choose_horizon, domain_of, find_z, z_extents, z_scale
+from curvecast.files.tables.headings import METRES, heading_of, words_of
+from curvecast.files.tables.locations import extent_of, extents, locate, name_plain_columns, onto_image, survey_of
+from curvecast.files.tables.options import WellOptions
+from curvecast.files.tables.table import Limits, Table, read_lines, table_of
 from curvecast.image import Image
 from curvecast.marks import Mark
-from curvecast.wells import Event, Pick, well_marks
+from curvecast.seismic.wells import Event, Pick, well_marks
 
 LIMITS = Limits(megabytes=20, lines=20_000)
 MOST_PICKS = 100

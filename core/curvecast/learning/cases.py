@@ -12,8 +12,8 @@ from curvecast.errors import InputError
 from curvecast.image import Image
 from curvecast.marks import Mark
 from curvecast.masks import mask_on
+from curvecast.placing import voxel_grid
 from curvecast.prior.exemplars import MISFIT, Frame, exemplar_of, misfits_by_side
-from curvecast.prior.placing import voxel_grid
 from curvecast.prior.shape import Shape
 from curvecast.tracing import central_outlines, extreme_clicks
 

@@ -9,10 +9,10 @@ from sklearn.neural_network import MLPClassifier
 from curvecast.energies.appearance import INSIDE, ON, OUTSIDE, Network, Sight
 from curvecast.energies.surroundings import Surroundings
 from curvecast.learning.cases import Case
+from curvecast.placing import place, voxel_grid
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.exemplars import Frame, Likeness
 from curvecast.prior.guide import fit_guide
-from curvecast.prior.placing import place, voxel_grid
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
 

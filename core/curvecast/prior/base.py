@@ -12,13 +12,13 @@ from scipy import ndimage
 
 from curvecast.attraction import Attraction, G
 from curvecast.grid import Grid
+from curvecast.placing import Placed
 from curvecast.prior.conditioned import KEPT_FOR_GRAVITY, SOFT_EDGE, Prior
+from curvecast.prior.cross_sections import fill_polygons
 from curvecast.prior.field import Cosines, Field
 from curvecast.prior.guide import fit_guide
-from curvecast.prior.placing import Placed
 from curvecast.prior.roof import Roof
 from curvecast.prior.scales import Scales
-from curvecast.prior.sections import fill_polygons
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Pins, Statements
 from curvecast.prior.tops import Topped

@@ -8,8 +8,8 @@ from scipy.spatial import KDTree
 
 from curvecast.errors import MarkError
 from curvecast.grid import Grid
-from curvecast.prior.placing import Placed
-from curvecast.prior.sections import Section
+from curvecast.placing import Placed
+from curvecast.prior.cross_sections import Section
 from curvecast.prior.statements import Statements
 
 

@@ -14,12 +14,12 @@ from scipy.spatial import KDTree
 
 from curvecast.errors import MarkError, TooFewMarksError
 from curvecast.grid import Grid, thin_to
+from curvecast.placing import Placed
+from curvecast.prior.cross_sections import fill_polygons
 from curvecast.prior.ellipsoid import fit_ellipsoid
 from curvecast.prior.extremes import body_between, extremes_of
 from curvecast.prior.kriging import Kriging
 from curvecast.prior.pieces import split_pieces
-from curvecast.prior.placing import Placed
-from curvecast.prior.sections import fill_polygons
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from curvecast.grid import Grid
-from curvecast.prior.sections import Section, line_crossings
+from curvecast.prior.cross_sections import Section, line_crossings
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
 from curvecast.prior.traces import Trace

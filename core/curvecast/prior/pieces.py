@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from skimage.measure import points_in_poly
 
 from curvecast.grid import thin_to
-from curvecast.prior.placing import Placed
+from curvecast.placing import Placed
 from curvecast.prior.statements import Statements
 
 MOST_PARTS = 60

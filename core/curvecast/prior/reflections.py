@@ -11,7 +11,7 @@ from scipy import ndimage
 
 from curvecast.grid import Grid, unit
 from curvecast.image import Image
-from curvecast.prior.placing import Placed
+from curvecast.placing import Placed
 
 SHORTEST, LONGEST = 4, 40
 """Wavelengths, in voxels."""

@@ -14,9 +14,9 @@ from scipy import linalg
 
 from curvecast.grid import Grid, thin_to
 from curvecast.image import Image
+from curvecast.placing import Plane
+from curvecast.prior.cross_sections import line_crossings, on_border
 from curvecast.prior.kriging import Kriging
-from curvecast.prior.placing import Plane
-from curvecast.prior.sections import line_crossings, on_border
 from curvecast.prior.traces import Trace, spans
 from curvecast.prior.tracking import track
 

@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 
 from curvecast.grid import Grid
 from curvecast.image import Image
-from curvecast.prior.placing import Placed
-from curvecast.prior.sections import Section, sections_of
+from curvecast.placing import Placed
+from curvecast.prior.cross_sections import Section, sections_of
 from curvecast.prior.sheet import Sheet, Soundings
 from curvecast.prior.traces import Trace, traces_of
 

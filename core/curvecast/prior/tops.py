@@ -11,10 +11,10 @@ from scipy.spatial import KDTree
 from curvecast.attraction import Attraction
 from curvecast.errors import MarkError
 from curvecast.grid import Grid, thin_to
+from curvecast.placing import Placed
+from curvecast.prior.cross_sections import line_crossings
 from curvecast.prior.kriging import Kriging
-from curvecast.prior.placing import Placed
 from curvecast.prior.roof import DEVIATIONS, Roof
-from curvecast.prior.sections import line_crossings
 from curvecast.prior.statements import Pins, Statements
 from curvecast.prior.traces import Trace
 

@@ -8,8 +8,8 @@ from scipy.spatial import KDTree
 
 from curvecast.grid import Grid
 from curvecast.image import Image
-from curvecast.prior.placing import Placed
-from curvecast.prior.sections import Section, on_border, walk
+from curvecast.placing import Placed
+from curvecast.prior.cross_sections import Section, on_border, walk
 from curvecast.prior.tracking import spread_evenly, track
 
 SLACK_BETWEEN_PICKS = 0.1

@@ -13,7 +13,7 @@ from scipy import ndimage
 
 from curvecast.grid import Grid, unit
 from curvecast.image import Image
-from curvecast.prior.placing import Placed, voxel_grid
+from curvecast.placing import Placed, voxel_grid
 from curvecast.prior.reflections import Look, Reflections, normals_of
 
 STRIDE = 4

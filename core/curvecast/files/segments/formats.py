@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from curvecast.errors import InputError
-from curvecast.files.access import PathLike, naming
+from curvecast.errors import InputError, naming
+from curvecast.files.access import PathLike
 from curvecast.files.segments.job import Files, Job
 from curvecast.image import Image
 from curvecast.segment import Segment

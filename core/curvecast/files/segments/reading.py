@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from curvecast.errors import InputError, UnclearError
-from curvecast.files.access import PathLike, naming
+from curvecast.errors import InputError, UnclearError, naming
+from curvecast.files.access import PathLike
 from curvecast.files.images import read_image
 from curvecast.files.segments.labels import found_in
 from curvecast.files.segments.matching import Found

@@ -17,7 +17,7 @@ from pydicom.uid import CTImageStorage, generate_uid
 from pydicom.valuerep import format_number_as_ds
 
 from curvecast.errors import InputError
-from curvecast.files.dicom_codecs import register
+from curvecast.files.dicom.codecs import register
 from curvecast.files.segments.job import Files, Job
 from curvecast.files.segments.matching import Found, check_dimensions, colour_of, first_of, matched, trimmed
 from curvecast.files.segments.source import UNFIT, item, long_strings, of_frame, save

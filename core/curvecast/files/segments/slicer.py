@@ -11,7 +11,7 @@ import numpy as np
 import SimpleITK as sitk
 
 from curvecast.files.access import replacing
-from curvecast.files.itk import itk_header, write_with_itk
+from curvecast.files.images.itk import itk_header, write_with_itk
 from curvecast.files.segments.job import Files, Job
 from curvecast.files.segments.matching import (
     Found,

@@ -14,9 +14,9 @@ import pydicom
 from pydicom import Dataset
 from pydicom.uid import generate_uid
 
-from curvecast.errors import InputError
-from curvecast.files.access import naming, replacing
-from curvecast.files.dicom_frames import GROUPS
+from curvecast.errors import InputError, naming
+from curvecast.files.access import replacing
+from curvecast.files.dicom.frames import GROUPS
 from curvecast.files.segments.names import distinct, one_line
 from curvecast.files.voxels import decoding
 from curvecast.image import Image

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from curvecast import Aids, Gravity, Project, Settings, Source, Stations, Structure, read_model, write_marks
-from curvecast.energies.histograms import BINS, Histograms
+from curvecast.evidence.histograms import BINS, Histograms
 from curvecast.files.images import write_image
 from segment_files import segment
 from shapes import arc, ellipse, mark, picture

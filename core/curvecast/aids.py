@@ -12,7 +12,7 @@ from curvecast.errors import InputError
 if TYPE_CHECKING:
     import numpy as np
 
-    from curvecast.energies.histograms import Histograms
+    from curvecast.evidence.histograms import Histograms
     from curvecast.gravity import Gravity
     from curvecast.image import Image
     from curvecast.model import Model
@@ -46,6 +46,11 @@ class Aids:
             raise InputError("give one positive weight for each exemplar, or none")
 
     @property
+    def has_mask(self) -> bool:
+        """Whether another tool has segmented the body."""
+        return bool(self.guide or self.probability)
+
+    @property
     def place_a_body(self) -> bool:
         """Whether there is something to sample without any mark."""
-        return bool(self.guide or self.probability or self.exemplars)
+        return self.has_mask or bool(self.exemplars)

@@ -46,6 +46,15 @@ def naming(subject: object) -> Iterator[None]:
         raise InputError(f"{subject}: {error}") from None
 
 
+@contextmanager
+def validating(start: str = "") -> Iterator[None]:
+    """Turn a failed validation into an `InputError` that explains it, after the words `start`."""
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError(start + explain(error)) from None
+
+
 def explain(error: ValidationError) -> str:
     """The first problem that validation found, on one line, with list items counted from 1."""
     problem = error.errors()[0]

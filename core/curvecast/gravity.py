@@ -3,9 +3,9 @@
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, InstanceOf, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf, model_validator
 
-from curvecast.errors import InputError, explain
+from curvecast.errors import InputError, validating
 from curvecast.image import Image
 from curvecast.stations import Stations
 
@@ -37,10 +37,8 @@ class Gravity(BaseModel):
     """The average velocity, in m/s, that turns a time section's two-way milliseconds into depth."""
 
     def __init__(self, stations: Stations, contrast: float, **physics: Any) -> None:
-        try:
+        with validating():
             super().__init__(stations=stations, contrast=contrast, **physics)
-        except ValidationError as error:
-            raise InputError(explain(error)) from None
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -66,3 +66,8 @@ def mask_on(image: Image, labels: Image) -> np.ndarray:
     if not mask.any():
         raise InputError("none of its region lies within the image; the two are matched in physical space")
     return mask
+
+
+def count_pieces(mask: np.ndarray) -> int:
+    """Voxels that touch, even at a corner, are one piece."""
+    return int(ndimage.label(mask, np.ones((3,) * mask.ndim))[1])

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from curvecast.energies.appearance import Network
-from curvecast.energies.histograms import Histograms
+from curvecast.evidence.appearance import Network
+from curvecast.evidence.histograms import Histograms
 from curvecast.prior.shape import Shape
 
 

@@ -1,29 +1,23 @@
 """From marks and aids to what is sampled: a guide, the prior round it, and the energies."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy import ndimage
 
 from curvecast.aids import Aids
 from curvecast.attraction import Attraction
-from curvecast.energies.appearance import appearance_costs
-from curvecast.energies.chan_vese import chan_vese_costs, is_two_toned
-from curvecast.energies.evidence import costs_from_marks
 from curvecast.energies.gravity import Response
-from curvecast.energies.histograms import histogram_costs, usual_strip_width
 from curvecast.energies.parzen import make_parzen
-from curvecast.energies.probability import probability_costs
-from curvecast.energies.surroundings import Surroundings
 from curvecast.energies.terms import Energies
-from curvecast.energies.underside import underside_costs
 from curvecast.errors import InputError, naming
-from curvecast.grid import Grid
+from curvecast.evidence.histograms import usual_strip_width
+from curvecast.evidence.kinds import EVIDENCE, Inquiry
+from curvecast.evidence.probability import probability_costs
 from curvecast.image import Image
 from curvecast.masks import as_probability, mask_on, onto
+from curvecast.model import Model
 from curvecast.prior.base import Base
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.exemplars import Frame, Likeness
@@ -62,45 +56,49 @@ class Posterior:
 
     @classmethod
     def of(cls, image: Image, said: Statements, settings: Settings, aids: Aids) -> Self:
-        model, shape = aids.model, said.voxels.shape
-        if model and model.ndim != len(shape):
-            raise InputError(f"the model was learned from {model.ndim}D images, and this one is {len(shape)}D")
-        roof, started = None, said
-        if aids.gravity:
-            attraction = Attraction.on(image, aids.gravity)
-            if layers := layers_of(said, attraction):
-                base, sketches = Base.under(layers, attraction), said.of_kind("sketch")
-                roof = base.roof
-                if not aids.place_a_body:
-                    if all(roof.covers(mark.points) for mark in sketches):
-                        return cls(image, said, settings, aids, base.guide, roof=roof, base=base)
-                    started = replace(said, marks=[*said.marks, *base.sketches(sketches)])
-            roof = ceiling(roof, said.voxels, np.maximum(attraction.ground(said.voxels), clear_over_wells(said)))
-        with naming("the guide" if aids.guide else "the probability map" if aids.probability else "the first exemplar"):
-            given = aids.guide or (aids.probability and as_probability(aids.probability))
-            stand_in = (
-                aids.exemplars[0] if aids.exemplars and not (said.places_a_body or said.of_kind("sketch")) else None
+        if aids.model and aids.model.ndim != said.voxels.ndim:
+            raise InputError(
+                f"the model was learned from {aids.model.ndim}D images, and this one is {said.voxels.ndim}D"
             )
-            mask = given or stand_in
-            start = Shape.from_mask(said.voxels, mask_on(image, mask).reshape(shape)) if mask else None
-        if start:
-            posterior = cls(
-                image, said, settings, aids, fit_guide(said, start), looseness_of_mask(said, start) if given else 1
-            )
-        else:
-            guide, is_loose = first_guide(started, may_search=settings.evidence != "none" or bool(aids.gravity))
-            posterior = cls(image, said, settings, aids, guide, is_loose=is_loose)
-        if roof:
-            posterior = replace(posterior, roof=roof, looseness=posterior.looseness if start else UNSEEN_LOOSENESS)
-        if not model:
-            return posterior
-        likeness = Likeness.to(said, posterior.guide, image.bearings, model.exemplars)
-        posterior = replace(
-            posterior, is_mirrored=likeness.is_mirrored, is_loose=posterior.is_loose and settings.evidence != "auto"
+        posterior = (
+            cls._with_gravity(image, said, settings, aids)
+            if aids.gravity
+            else cls._from(image, said, settings, aids, said)
         )
-        if given:
-            return posterior
-        return replace(posterior, guide=likeness.guide(), looseness=model.looseness_for(len(said.outlined)))
+        return posterior._fitted_to(aids.model) if aids.model and not posterior.base else posterior
+
+    @classmethod
+    def _from(cls, image: Image, said: Statements, settings: Settings, aids: Aids, start: Statements) -> Self:
+        """Round a given mask, or else round the guide that the marks of `start` imply."""
+        if mask := _given_mask(image, said, aids):
+            looseness = looseness_of_mask(said, mask) if aids.has_mask else 1
+            return cls(image, said, settings, aids, fit_guide(said, mask), looseness)
+        guide, is_loose = first_guide(start, may_search=settings.evidence != "none" or bool(aids.gravity))
+        return cls(image, said, settings, aids, guide, UNSEEN_LOOSENESS if aids.gravity else 1, is_loose)
+
+    @classmethod
+    def _with_gravity(cls, image: Image, said: Statements, settings: Settings, aids: Aids) -> Self:
+        """A base under the drawn tops, unless something puts a part of the body elsewhere."""
+        assert aids.gravity
+        attraction, tops, start = Attraction.on(image, aids.gravity), None, said
+        if layers := layers_of(said, attraction):
+            base, sketches = Base.under(layers, attraction), said.of_kind("sketch")
+            tops = base.roof
+            if not aids.place_a_body:
+                if all(tops.covers(mark.points) for mark in sketches):
+                    return cls(image, said, settings, aids, base.guide, roof=tops, base=base)
+                start = replace(said, marks=[*said.marks, *base.sketches(sketches)])
+        roof = ceiling(tops, said.voxels, np.maximum(attraction.ground(said.voxels), clear_over_wells(said)))
+        return replace(cls._from(image, said, settings, aids, start), roof=roof)
+
+    def _fitted_to(self, model: Model) -> Self:
+        """The model's shapes become the guide, unless a mask is."""
+        likeness = Likeness.to(self.said, self.guide, self.image.bearings, model.exemplars)
+        is_loose = self.is_loose and self.settings.evidence != "auto"
+        sided = replace(self, is_mirrored=likeness.is_mirrored, is_loose=is_loose)
+        if self.aids.has_mask:
+            return sided
+        return replace(sided, guide=likeness.guide(), looseness=model.looseness_for(len(self.said.outlined)))
 
     def moved_to(self, guide: Shape) -> Self:
         return replace(self, guide=guide, sketched=self.guide)
@@ -112,7 +110,7 @@ class Posterior:
     @property
     def may_roam(self) -> bool:
         """Whether nothing but a start says where the body is."""
-        is_held = self.aids.guide or self.aids.probability or self.aids.gravity
+        is_held = self.aids.has_mask or self.aids.gravity
         return all(mark.kind == "sketch" for mark in self.said.marks) and not is_held
 
     def prior(self, margin: float = 0.0) -> Prior:
@@ -120,7 +118,7 @@ class Posterior:
         if self.base:
             return self.base.prior(has_image=self.settings.evidence != "none" and self.values.min() < self.values.max())
         # With only a sketch, `auto` is a plain model of the image, as the paper's likelihoods always are.
-        is_drawn = len(self.said.pins.points) or self.aids.guide or self.aids.probability or self.aids.model
+        is_drawn = len(self.said.pins.points) or self.aids.has_mask or self.aids.model
         has_hand = (
             bool(is_drawn) and self.settings.evidence in ("auto", "none") and self.settings.sampler == "hamiltonian"
         )
@@ -151,54 +149,9 @@ class Posterior:
 
     def evidence(self, prior: Prior, rng: np.random.Generator) -> Energies:
         """What the image says."""
-        kind, model, costs = self.settings.evidence, self.aids.model, np.zeros(prior.grid.shape, np.float32)
-        has_pins = bool(len(self.said.pins.points))
-        if kind in ("histograms", "band"):
-            found = histogram_costs(
-                prior, self.values, self.aids.histograms or (model.histograms if model else None), self._strip_width
-            )
-            if kind == "band":
-                return Energies(prior.grid, costs, strip_costs=found[1:], strip_width=self._strip_width)
-            costs = found[0]
-        elif kind == "auto" and self.base:
-            costs = underside_costs(prior, self.values)
-        elif kind == "auto" and self.said.is_tracked and not model:
-            return Energies(prior.grid, costs)
-        elif kind == "auto" and (has_pins or model):
-            around = Surroundings.of(prior, self.values)
-            if has_pins:
-                costs += costs_from_marks(around, rng)
-            if model:
-                costs += appearance_costs(
-                    around, model.network, Frame.of(prior.guide, self.image.bearings, self.is_mirrored)
-                )
-        # Whatever made a mask has seen the image already, so with no marks there is nothing new to learn from it.
-        elif kind == "chan-vese" or (
-            kind == "auto" and not (self.aids.guide or self.aids.probability) and is_two_toned(prior, self.values)
-        ):
-            costs = chan_vese_costs(prior, self.values, self.settings)
-        return Energies(prior.grid, costs)
-
-    def screen(self, box: Grid) -> Callable[[np.ndarray], float] | None:
-        """The energy, of a mask on a box, that has no gradient: the user's own, and a stated number of pieces."""
-        own, pieces, voxels = self.aids.energy, self.settings.pieces, self.said.voxels
-
-        def energy(mask: np.ndarray) -> float:
-            if pieces and count_pieces(mask) != pieces:
-                return np.inf
-            if not own:
-                return 0.0
-            whole = np.zeros(voxels.shape, bool)
-            whole[voxels.box_of(box)] = mask
-            try:
-                value = float(own(whole.reshape(self.image.values.shape)))
-            except Exception as error:
-                raise InputError(f"your energy failed: {error!r}") from error
-            if np.isnan(value) or value == -np.inf:
-                raise InputError(f"your energy gave {value}; it may give any number, or infinity to rule a sample out")
-            return value
-
-        return energy if own or pieces else None
+        frame = Frame.of(prior.guide, self.image.bearings, self.is_mirrored) if self.aids.model else None
+        asked = Inquiry(prior, self.values, self.settings, self.aids, rng, self._strip_width, frame, bool(self.base))
+        return EVIDENCE[self.settings.evidence](asked)
 
     @property
     def _strip_width(self) -> float:
@@ -220,6 +173,16 @@ class Posterior:
         return masks
 
 
-def count_pieces(mask: np.ndarray) -> int:
-    """Voxels that touch, even at a corner, are one piece."""
-    return int(ndimage.label(mask, np.ones((3,) * mask.ndim))[1])
+def _given_mask(image: Image, said: Statements, aids: Aids) -> Shape | None:
+    """Another tool's mask or map or, where the marks say too little, the first exemplar."""
+    if aids.guide:
+        name, mask = "the guide", aids.guide
+    elif aids.probability:
+        with naming(name := "the probability map"):
+            mask = as_probability(aids.probability)
+    elif aids.exemplars and not (said.places_a_body or said.of_kind("sketch")):
+        name, mask = "the first exemplar", aids.exemplars[0]
+    else:
+        return None
+    with naming(name):
+        return Shape.from_mask(said.voxels, mask_on(image, mask).reshape(said.voxels.shape))

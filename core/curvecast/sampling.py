@@ -10,13 +10,12 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from pydantic import ValidationError
 from threadpoolctl import threadpool_limits
 
 from curvecast.aids import Aids
 from curvecast.energies.terms import Energies
 from curvecast.energies.total import make_target
-from curvecast.errors import InputError, explain
+from curvecast.errors import InputError, validating
 from curvecast.image import Image
 from curvecast.marks import Mark
 from curvecast.placing import in_force, place, voxel_grid
@@ -51,10 +50,8 @@ def sample(
     Raises `InputError` for marks or choices that cannot be used.
     """
     aids = Aids(**{field.name: choices.pop(field.name) for field in fields(Aids) if field.name in choices})
-    try:
+    with validating():
         settings = Settings(**choices)
-    except ValidationError as error:
-        raise InputError(explain(error)) from None
     if threads is not None and threads < 1:
         raise InputError("threads: there must be at least one")
     threads = min(threads or os.cpu_count() or 1, CHAINS)
@@ -104,7 +101,7 @@ def stream(
 def _warm_up(choice: Choice, previous: Result | None) -> None:
     chains = choice.sampler
     if type(chains) is Chains and previous and isinstance(previous.voxels, Voxels) and previous.chains == CHAINS:
-        chains.states = [choice.prior.carry_over(previous.prior, trace[-1]) for trace in previous.states]
+        chains.states = [choice.voxels.prior.carry_over(previous.prior, trace[-1]) for trace in previous.states]
         chains.warm_up(annealing=2, stages=7)
     else:
         chains.warm_up()
@@ -114,7 +111,7 @@ def _rounds(
     posterior: Posterior, choice: Choice, is_exploring: bool, clock: "_Stopwatch", workers: Workers
 ) -> Iterator[Result]:
     settings, tally, kept = posterior.settings, Tally(choice.voxels), []
-    wanted = 4 if settings.sampler == "descent" else -(-settings.samples // CHAINS) if settings.samples else None
+    wanted = -(-settings.samples // CHAINS) if settings.samples and settings.gives_bounds else None
     while True:
         count = min(max(FIRST_ROUND, tally.draws // 2), LONGEST_GRAVITY_ROUND if choice.response else LONGEST_ROUND)
         with clock.running():
@@ -124,7 +121,6 @@ def _rounds(
             kept.append(states)
         result = Result(
             posterior,
-            choice.prior,
             choice.voxels,
             CHAINS * tally.draws,
             clock.seconds,

@@ -40,6 +40,11 @@ class Settings(BaseModel):
     keep_samples: bool = False
     """Keep every sample's state, about 1 kB each, so that `Result.masks` can give them back."""
 
+    @property
+    def gives_bounds(self) -> bool:
+        """Whether the sampler samples. Descent has one answer."""
+        return self.sampler != "descent"
+
     @model_validator(mode="after")
     def _check_evidence(self) -> Self:
         if self.evidence != "chan-vese" and {self.mean_outside, self.mean_inside, self.noise} != {None}:

@@ -7,7 +7,7 @@ import pytest
 
 from curvecast import MarkError, read_image
 from curvecast.experiments.bodies import gravity_of, top_of
-from curvecast.posterior import count_pieces
+from curvecast.masks import count_pieces
 from salt_scenes import (
     CELL,
     DEPTH,

@@ -8,9 +8,9 @@ from arviz_stats.base import array_stats
 from scipy import stats
 
 from curvecast import Image
-from curvecast.energies.chan_vese import chan_vese_costs
 from curvecast.energies.terms import Energies
 from curvecast.energies.total import energy, make_target
+from curvecast.evidence.chan_vese import chan_vese_costs
 from curvecast.prior.voxels import Voxels
 from curvecast.samplers.chains import CHAINS, Chains
 from curvecast.samplers.hamiltonian import advance, throw

@@ -4,7 +4,7 @@ from scipy.stats import multivariate_normal
 
 from curvecast import sample
 from curvecast.experiments.phantoms import noisy
-from curvecast.posterior import count_pieces
+from curvecast.masks import count_pieces
 from curvecast.samplers.curves import by_arc_length, level_set_of
 from curvecast.samplers.perturbation import freedom_of, perturb
 from curvecast.samplers.published import POINTS, make_proposal

@@ -5,7 +5,7 @@ import pytest
 
 from curvecast import InputError, MarkError, clusters_of, sample
 from curvecast.experiments.scenes import two_circles
-from curvecast.posterior import count_pieces
+from curvecast.masks import count_pieces
 from curvecast.summaries import diagnostics
 from shapes import all_masks, arc, ellipse, mark, picture
 

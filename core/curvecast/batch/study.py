@@ -6,13 +6,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from curvecast.batch.case import Outcome
 from curvecast.batch.cluster import on_cluster
 from curvecast.batch.cores import on_cores
 from curvecast.batch.options import Options
-from curvecast.errors import InputError, explain, naming
+from curvecast.errors import InputError, naming, validating
 from curvecast.files.access import PathLike, check_no_input
 from curvecast.files.case_lists import CaseEntry, read_case_list
 from curvecast.files.models import read_model
@@ -68,10 +66,8 @@ def _check(options: Options, jobs: int | None, scheduler: str | None) -> None:
         raise InputError("jobs: there must be at least one, and a cluster chooses its own")
     if options.model:
         read_model(options.model)
-    try:
+    with validating():
         Settings.model_validate(options.settings)
-    except ValidationError as error:
-        raise InputError(explain(error)) from None
 
 
 def _rows(entry: CaseEntry, outcome: Outcome, folder: Path) -> list[dict[str, Any]]:

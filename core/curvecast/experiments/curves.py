@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import ndimage
 
-from curvecast.energies.histograms import Histograms
 from curvecast.errors import InputError
+from curvecast.evidence.histograms import Histograms
 from curvecast.experiments import phantoms, scenes
 from curvecast.experiments.reports import Report
 from curvecast.image import Image

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from curvecast.errors import InputError, explain, naming
+from curvecast.errors import InputError, naming, validating
 from curvecast.files.access import PathLike, replacing
 from curvecast.marks import Mark
 
@@ -30,10 +30,8 @@ def read_marks(path: PathLike) -> list[Mark]:
             raise InputError(f"not valid JSON: {error}") from None
         if not isinstance(content, dict):
             raise InputError('expected {"version": 1, "marks": [...]}')
-        try:
+        with validating():
             return MarksFile.model_validate(content).marks
-        except ValidationError as error:
-            raise InputError(explain(error)) from None
 
 
 def write_marks(marks: Sequence[Mark], path: PathLike) -> None:

@@ -10,9 +10,9 @@ from typing import BinaryIO
 
 import numpy as np
 
-from curvecast.energies.appearance import Network, feature_count
-from curvecast.energies.histograms import BINS, Histograms
 from curvecast.errors import InputError, naming
+from curvecast.evidence.appearance import Network, feature_count
+from curvecast.evidence.histograms import BINS, Histograms
 from curvecast.files.access import PathLike, replacing
 from curvecast.grid import Grid
 from curvecast.model import Model

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from curvecast.energies.histograms import Histograms, intensity_range, standardised, usual_strip_width
 from curvecast.errors import InputError
+from curvecast.evidence.histograms import Histograms, intensity_range, standardised, usual_strip_width
 from curvecast.image import Image
 from curvecast.marks import Mark
 from curvecast.masks import mask_on

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from curvecast.energies.histograms import Histograms
 from curvecast.errors import InputError
+from curvecast.evidence.histograms import Histograms
 from curvecast.learning.cases import MOST_CASES, Case, exemplars_by_side
 from curvecast.learning.training import examples_of, train
 from curvecast.model import Model

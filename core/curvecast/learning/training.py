@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from curvecast.energies.appearance import INSIDE, ON, OUTSIDE, Network, Sight
-from curvecast.energies.surroundings import Surroundings
+from curvecast.evidence.appearance import INSIDE, ON, OUTSIDE, Network, Sight
+from curvecast.evidence.surroundings import Surroundings
 from curvecast.learning.cases import Case
 from curvecast.placing import place, voxel_grid
 from curvecast.prior.conditioned import Prior

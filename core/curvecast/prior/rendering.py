@@ -2,27 +2,35 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 
 from curvecast.grid import Grid
-from curvecast.prior.conditioned import Prior
+from curvecast.prior.conditioned import Prior, cover_of
 
 
 @dataclass(frozen=True, eq=False)
 class Rendering:
-    """Like `Voxels`, but any voxel that the marks leave free may change. `level_set` gives a state's on `cells`."""
+    """Like `Voxels`, but any voxel that the marks leave free may change. `level_set` is on the prior's grid."""
 
-    grid: Grid
-    fixed_inside: np.ndarray
-    free: np.ndarray
-    cells: Grid
+    prior: Prior
     level_set: Callable[[np.ndarray], np.ndarray]
 
-    @classmethod
-    def of(cls, prior: Prior, level_set: Callable[[np.ndarray], np.ndarray]) -> Self:
-        return cls(prior.box, prior.known < 0, prior.known == 0, prior.grid, level_set)
+    @property
+    def grid(self) -> Grid:
+        return self.prior.box
+
+    @cached_property
+    def fixed_inside(self) -> np.ndarray:
+        return self.prior.known < 0
+
+    @cached_property
+    def free(self) -> np.ndarray:
+        return self.prior.known == 0
 
     def mask(self, state: np.ndarray) -> np.ndarray:
-        return self.fixed_inside | (self.free & (self.cells.resample(self.level_set(state), self.grid) < 0))
+        return self.fixed_inside | (self.free & (self.prior.grid.resample(self.level_set(state), self.grid) < 0))
+
+    def covers(self, states: np.ndarray) -> np.ndarray:
+        return np.array([cover_of(self.level_set(state), self.prior.edge) for state in states])

@@ -32,7 +32,7 @@ class Pinned(NamedTuple):
 class Voxels:
     """Within the box `grid`, a `free` voxel is inside where the field is below its threshold; the rest never change."""
 
-    grid: Grid
+    prior: Prior
     fixed_inside: np.ndarray
     free: np.ndarray
     band: Band
@@ -68,7 +68,19 @@ class Voxels:
             skin = Skin(
                 np.flatnonzero(loose[free]), np.nonzero(loose)[1].copy(), below[loose].astype(np.float32), modes
             )
-        return cls(grid, fixed_inside, free, make_band(prior.field, grid, free), thresholds[free], skin)
+        return cls(prior, fixed_inside, free, make_band(prior.field, grid, free), thresholds[free], skin)
+
+    @property
+    def grid(self) -> Grid:
+        return self.prior.box
+
+    def level_set(self, coefficients: np.ndarray) -> np.ndarray:
+        """One sample on the prior's grid, which costs the same however fine the image is."""
+        return self.prior.level_set(coefficients)
+
+    def covers(self, samples: np.ndarray) -> np.ndarray:
+        """(samples, *prior.grid.shape): how much of each cell the energies see covered."""
+        return self.prior.covers(samples)
 
     def mask(self, coefficients: np.ndarray) -> np.ndarray:
         """One sample, as booleans on `grid`."""

@@ -1,13 +1,12 @@
 """Gradient-descent curve evolution: the one local optimum that sampling is compared with."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from curvecast.energies.terms import Energies, level_energy
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.shape import Shape
 from curvecast.samplers.chains import CHAINS, Samples, Workers
+from curvecast.samplers.screening import Screen
 
 MOST_STEPS = 2000
 REDISTANCE = 10
@@ -20,7 +19,7 @@ class Descent:
     def __init__(self, prior: Prior, energies: Energies, workers: Workers) -> None:
         self.prior, self.energies, self.workers, self.level = prior, energies, workers, prior.level
         self.first_state = prior.level
-        self.screen: Callable[[np.ndarray], float] | None = None
+        self.screen: Screen | None = None
 
     def level_set(self, state: np.ndarray) -> np.ndarray:
         return state.reshape(self.prior.grid.shape)

@@ -6,6 +6,7 @@ import numpy as np
 
 from curvecast.compiling import kernel
 from curvecast.energies.terms import Terms, level_energy
+from curvecast.interpolating import value_at
 from curvecast.samplers.curves import by_arc_length, crosses_itself, level_set_of, normals_of
 
 SHARPEST_TURN = 0.75
@@ -99,14 +100,7 @@ def plane_energy(plane: Plane, curves: np.ndarray) -> float:
 
 @kernel
 def _at(level: np.ndarray, position: np.ndarray, step: np.ndarray) -> float:
-    y, x = (
-        min(max(position[0] / step[0], 0), level.shape[0] - 1.001),
-        min(max(position[1] / step[1], 0), level.shape[1] - 1.001),
-    )
-    row, column = int(y), int(x)
-    upper = level[row, column] + (x - column) * (level[row, column + 1] - level[row, column])
-    lower = level[row + 1, column] + (x - column) * (level[row + 1, column + 1] - level[row + 1, column])
-    return upper + (y - row) * (lower - upper)
+    return value_at(level.reshape((1, *level.shape)), 0.0, position[0] / step[0], position[1] / step[1])
 
 
 @kernel

@@ -3,7 +3,6 @@
 It has no Gaussian prior, so only the length prior keeps its curves smooth, and it cannot change their number.
 """
 
-from collections.abc import Callable
 from itertools import pairwise, starmap
 
 import numpy as np
@@ -17,6 +16,7 @@ from curvecast.prior.conditioned import Prior
 from curvecast.samplers.chains import Samples, Workers
 from curvecast.samplers.curves import by_arc_length, level_set_of, normals_of
 from curvecast.samplers.perturbation import Plane, Proposal, plane_energy, walk
+from curvecast.samplers.screening import Screen, chance_of
 
 POINTS = 24
 KERNEL_WIDTH = 2.0
@@ -42,7 +42,7 @@ class Walkers:
 
     def __init__(self, prior: Prior, energies: Energies, streams: list[np.random.Generator], workers: Workers) -> None:
         self.energies, self.streams, self.workers = energies, streams, workers
-        self.screen: Callable[[np.ndarray], float] | None = None
+        self.screen: Screen | None = None
         grid, said = prior.grid, prior.said
         self.axis = energies.slice_axis
         self.across = [axis for axis in range(grid.ndim) if axis != self.axis]
@@ -141,7 +141,7 @@ class Walkers:
                 )
                 if self.screen and (before != curves[owned]).any():
                     new = self.screen(curves)
-                    if new <= screened or rng.random() < np.exp(screened - new):
+                    if rng.random() < chance_of(new, screened):
                         screened = new
                     else:
                         curves[owned], chance = before, 0.0

@@ -10,9 +10,10 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from curvecast.energies.chan_vese import chan_vese_costs, is_two_toned
 from curvecast.energies.terms import Energies
-from curvecast.posterior import Posterior, count_pieces
+from curvecast.evidence.chan_vese import chan_vese_costs, is_two_toned
+from curvecast.masks import count_pieces
+from curvecast.posterior import Posterior
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.guide import fit_guide, shape_of
 from curvecast.prior.shape import Shape

@@ -5,7 +5,6 @@ moves by Hamiltonian transitions and, if the body may be anywhere, by changes of
 its own Metropolis test after that of the rest, which keeps detailed balance since each move does for the rest.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,6 +14,7 @@ from curvecast.energies.total import Target, energy
 from curvecast.samplers.chains import DURATION, WANTED_CHANCE, Chains, Samples
 from curvecast.samplers.hamiltonian import Tuning, advance, throw
 from curvecast.samplers.pose import Poses
+from curvecast.samplers.screening import Screen, chance_of
 
 MOST_RUNGS = 12
 RUNG_RATIO = 1.5
@@ -46,9 +46,7 @@ class Replica:
 class Ladders:
     """`plain` lends its streams, workers, target and first tuning. Without `is_tempered` a ladder has one rung."""
 
-    def __init__(
-        self, plain: Chains, is_tempered: bool, poses: Poses | None, screen: Callable[[np.ndarray], float] | None
-    ) -> None:
+    def __init__(self, plain: Chains, is_tempered: bool, poses: Poses | None, screen: Screen | None) -> None:
         self.plain, self.is_tempered, self.poses, self.screen = plain, is_tempered, poses, screen
         self.heats, self.sweeps = np.ones(1), 1
         self.ladders: list[list[Replica]] = []
@@ -129,7 +127,9 @@ class Ladders:
                 ladder[rung], chances_now = self._move(ladder[rung], heat, self.sizes[rung], rng)
                 chances[rung] += chances_now
             for rung in [*range(0, len(ladder) - 1, 2), *range(1, len(ladder) - 1, 2)]:
-                if rng.random() < _chance(ladder[rung + 1].energy, ladder[rung].energy, heats[rung] - heats[rung + 1]):
+                if rng.random() < chance_of(
+                    ladder[rung + 1].energy, ladder[rung].energy, heats[rung] - heats[rung + 1]
+                ):
                     ladder[rung], ladder[rung + 1] = ladder[rung + 1], ladder[rung]
         return chances / sweeps
 
@@ -153,7 +153,7 @@ class Ladders:
                 pose, chance = now.pose + pose, 0.0
                 if self.poses.allows(pose):
                     new = self._placed(now.coefficients, pose)
-                    if rng.random() < (chance := _chance(new.smooth, now.smooth, heat)):
+                    if rng.random() < (chance := chance_of(new.smooth, now.smooth, heat)):
                         now, also = self._test(now, new, heat, rng)
                         chance *= also
                 chances[POSE] = chances[POSE] if number else chance
@@ -161,9 +161,5 @@ class Ladders:
 
     def _test(self, now: Replica, new: Replica, heat: float, rng: np.random.Generator) -> tuple[Replica, float]:
         new = self._screened(new)
-        chance = _chance(new.screened, now.screened, heat)
+        chance = chance_of(new.screened, now.screened, heat)
         return new if rng.random() < chance else now, chance
-
-
-def _chance(new: float, old: float, heat: float) -> float:
-    return 1.0 if new <= old or not heat else float(np.exp(heat * (old - new)))

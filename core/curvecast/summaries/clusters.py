@@ -41,7 +41,7 @@ def clusters_of(result: Result, check: Callable[[], None] = lambda: None) -> lis
 
     def covers(numbers: np.ndarray) -> np.ndarray:
         check()
-        levels = (grid.resample(result.level_set(states[n]), coarse).ravel() for n in numbers)
+        levels = (grid.resample(result.voxels.level_set(states[n]), coarse).ravel() for n in numbers)
         return np.array([np.clip(0.5 - level / coarse.step.max(), 0, 1) for level in levels])
 
     first = np.vstack([covers(block) for block in np.array_split(looked, -(-len(looked) // 16))])

@@ -41,7 +41,9 @@ def modes_of(result: Result, check: Callable[[], None] = lambda: None) -> Modes:
     grid = cells.coarsened(cells.step.min(), 20_000)
     for number in result.spread_over(SAMPLES[grid.ndim] if result.varies else 1):
         check()
-        rows.append(Shape.from_level_set(grid, cells.resample(result.level_set(states[number]), grid)).distance.ravel())
+        rows.append(
+            Shape.from_level_set(grid, cells.resample(result.voxels.level_set(states[number]), grid)).distance.ravel()
+        )
     mean = np.mean(rows, axis=0)
     centred = np.array(rows) - mean
     near = centred[:, np.abs(rows).min(0) < grid.step.max()]

@@ -13,7 +13,7 @@ from curvecast.grid import Box
 from curvecast.image import Image
 from curvecast.marks import Kind
 from curvecast.posterior import Posterior
-from curvecast.prior.conditioned import Prior, cover_of
+from curvecast.prior.conditioned import Prior
 from curvecast.prior.rendering import Rendering
 from curvecast.prior.shape import Shape
 from curvecast.prior.voxels import Voxels
@@ -41,7 +41,6 @@ class Result:
     """What the samples so far say. Arrays are in NumPy's axis order, like `image.values`."""
 
     posterior: Posterior
-    prior: Prior
     voxels: Voxels | Rendering
     samples: int
     seconds: float
@@ -64,6 +63,10 @@ class Result:
     @property
     def image(self) -> Image:
         return self.posterior.image
+
+    @property
+    def prior(self) -> Prior:
+        return self.voxels.prior
 
     @property
     def settings(self) -> Settings:
@@ -121,16 +124,6 @@ class Result:
             for stretch in self.kept:
                 yield from (self.in_box(self.voxels.mask(sample)) for sample in stretch[chain])
 
-    def level_set(self, state: np.ndarray) -> np.ndarray:
-        """One state of the trace on the prior's grid, which costs the same however fine the image is."""
-        return (self.prior if isinstance(self.voxels, Voxels) else self.voxels).level_set(state)
-
-    def covers(self, states: np.ndarray) -> np.ndarray:
-        """(states, *grid.shape): how much of each cell of the prior's grid the energies see covered."""
-        if isinstance(self.voxels, Voxels):
-            return self.prior.covers(states)
-        return np.array([cover_of(self.level_set(state), self.prior.edge) for state in states])
-
     @property
     def varies(self) -> bool:
         return bool(((self.histogram > 0) & (self.histogram < 1)).any())
@@ -150,13 +143,13 @@ class Result:
 
     @cached_property
     def mixing(self) -> Mixing:
-        if self.settings.sampler == "descent":
+        if not self.settings.gives_bounds:
             return Mixing(None, None)
         return self.whole.mixing if self.whole else mixing(self.sector_sizes)
 
     @property
     def status(self) -> Status:
-        return "settled" if self.settings.sampler == "descent" else status_of(self.mixing, (self.whole or self).samples)
+        return status_of(self.mixing, (self.whole or self).samples) if self.settings.gives_bounds else "settled"
 
     @property
     def progress(self) -> float:
@@ -180,7 +173,7 @@ class Result:
         grid, prior = self.voxels.grid, self.prior
         if self.response:
             free = grid.average(prior.known == 0, prior.grid)
-            covers = self.covers(np.concatenate(self.states)[self.spread_over(600)])
+            covers = self.voxels.covers(np.concatenate(self.states)[self.spread_over(600)])
             return best_wells(prior.grid, covers * free, grid, self.histogram)
         if isinstance(self.voxels, Voxels):
             return best_marks(prior, grid, self.histogram, np.concatenate(self.states))

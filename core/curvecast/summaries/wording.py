@@ -24,11 +24,11 @@ def sizes_words(sizes: Size, units: Units, settings: Settings) -> tuple[str, str
     low, middle, high = (size * units.size_factor for size in sizes)
     digits = 0 if middle >= 100 else 1 if middle >= 10 else 2 if middle >= 1 else 3
     interval = f"10 to 90%: {low:,.{digits}f} to {high:,.{digits}f}"
-    return f"{middle:,.{digits}f} {units.size}", interval * (settings.sampler != "descent")
+    return f"{middle:,.{digits}f} {units.size}", interval * settings.gives_bounds
 
 
 def status_words(result: Result) -> str:
-    if result.settings.sampler == "descent":
+    if not result.settings.gives_bounds:
         return "Gradient descent gives one answer, and no bounds"
     effective = result.mixing.effective_samples
     status = "Exploring" if result.is_exploring and result.status == "settling" else result.status.capitalize()

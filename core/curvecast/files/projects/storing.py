@@ -242,7 +242,7 @@ def _aids_of(record: AidsRecord, archive: Unpacking) -> Aids:
     if record.model:
         aids = replace(aids, model=archive.model(record.model))
     if record.histograms:
-        from curvecast.energies.histograms import BINS, Histograms
+        from curvecast.evidence.histograms import BINS, Histograms
 
         if record.histograms.shape != (5, BINS):
             raise InputError(DAMAGED)

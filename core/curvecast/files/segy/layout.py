@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from curvecast.errors import InputError, explain
+from curvecast.errors import validating
 from curvecast.files.tables.headings import METRES
 from curvecast.survey import Domain
 
@@ -49,10 +49,8 @@ class SegyLayout(BaseModel):
     @classmethod
     def of(cls, **overrides: Any) -> Self:
         """Raises `InputError`."""
-        try:
+        with validating():
             return cls(**overrides)
-        except ValidationError as error:
-            raise InputError(explain(error)) from None
 
     @property
     def metres(self) -> float:

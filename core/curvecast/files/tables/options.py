@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat
 
-from curvecast.errors import InputError, explain
+from curvecast.errors import validating
 from curvecast.files.tables.headings import unit_named
 
 NO_COLUMN = "none"
@@ -38,10 +38,8 @@ class TableOptions(BaseModel):
     @classmethod
     def of(cls, options: dict[str, Any]) -> Self:
         """Raises `InputError`."""
-        try:
+        with validating("the option "):
             return cls.model_validate(options)
-        except ValidationError as error:
-            raise InputError(f"the option {explain(error)}") from None
 
 
 class GravityOptions(TableOptions):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from curvecast.energies.profiles import profile_costs
-from curvecast.energies.regions import region_costs
-from curvecast.energies.surroundings import Surroundings
+from curvecast.evidence.profiles import profile_costs
+from curvecast.evidence.regions import region_costs
+from curvecast.evidence.surroundings import Surroundings
 
 PROFILE_WEIGHT, REGION_WEIGHT = 1.2, 0.42
 FAR = 0.2

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from curvecast.energies.surroundings import Surroundings
+from curvecast.evidence.surroundings import Surroundings
 from curvecast.grid import Grid, thin_to
 
 HALF_TRUSTED = {2: 8, 3: 30}

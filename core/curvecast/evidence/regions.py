@@ -6,7 +6,7 @@ neighbour. The log of their ratio is clipped, so its pull is bounded.
 
 import numpy as np
 
-from curvecast.energies.surroundings import Surroundings
+from curvecast.evidence.surroundings import Surroundings
 
 BINS = 12
 NEARBY = 0.28

@@ -12,8 +12,8 @@ from itertools import product
 import numpy as np
 from scipy.special import log_softmax
 
-from curvecast.energies.profiles import Profiles
-from curvecast.energies.surroundings import Surroundings
+from curvecast.evidence.profiles import Profiles
+from curvecast.evidence.surroundings import Surroundings
 from curvecast.grid import unit
 from curvecast.prior.exemplars import Frame
 

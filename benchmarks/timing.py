@@ -10,7 +10,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -133,7 +132,7 @@ def commands(image: Image, marks: list[Mark], folder: Path) -> None:
         phantom, case = prostate(seed), folder / "cases" / str(seed)
         case.mkdir(parents=True)
         write_image(phantom.image, case / "image.nrrd")
-        write_image(replace(phantom.image, values=phantom.truth), case / "label.nrrd")
+        write_image(phantom.image.with_values(phantom.truth), case / "label.nrrd")
         curvecast.write_marks(phantom.marks, case / "marks.json")
     sample = "sample", "image.nii.gz", "--marks", "marks.json", "--out", "out"
     row("command", "--help", command("--help"))

@@ -12,7 +12,7 @@ here, work = Path(CONF["specpath"]), Path(CONF["workpath"]).parent
 # These import modules by name, which PyInstaller cannot follow.
 LAZY = "curvecast", "curvecast_app", "imagecodecs", "arviz_stats.base"
 # Without its data files, pydicom tries to download them.
-WITH_DATA = "curvecast_resources", "pydicom", "highdicom"
+WITH_DATA = "curvecast", "curvecast_resources", "pydicom", "highdicom"
 UNUSED = "dask", "distributed", "hypothesis", "itk", "mypy", "pytest", "readline", "tkinter"
 
 found = Analysis(

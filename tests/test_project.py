@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from curvecast import Aids, Image, InputError, Project, Settings, Structure
+from curvecast import Aids, Image, InputError, Project, Settings, Structure, sample
 from curvecast.tracing import outlines
 from segment_files import masks, segment
 from shapes import ellipse, mark, picture
@@ -79,3 +79,10 @@ def test_a_contradiction_names_its_structure():
     marks = tuple(mark(kind, (5, 5, 5)) for kind in ("inside", "outside"))
     with pytest.raises(InputError, match="Gland: mark 1"):
         Project(IMAGE, (Structure("Gland", marks=marks),)).sampled()
+
+
+def test_a_structure_is_unfinished_until_its_stated_samples_are_drawn():
+    own, seen = Structure(settings=Settings(samples=3000), aids=Aids(guide=replace(IMAGE, values=BODY))), []
+    sample(IMAGE, settings=own.settings, aids=own.aids, on_result=seen.append)
+    assert seen[-2].status == "settled"
+    assert [own.with_result(each).is_finished for each in seen] == [False] * (len(seen) - 1) + [True]

@@ -5,9 +5,10 @@ import pytest
 
 from curvecast import Image, InputError, read_image, sample
 from curvecast.aids import Aids
-from curvecast.samplers.chains import Workers
+from curvecast.masks import count_pieces
 from curvecast.sampling import stream
 from curvecast.settings import Settings
+from curvecast.workers import Workers
 from shapes import arc, dice, ellipse, lumpy_volume, mark, picture, three_planes, turned
 
 
@@ -104,3 +105,34 @@ def test_three_planes_give_a_real_organ(real_data, organ):
     result = sample(image, three_planes(image, truth, np.argwhere(truth).mean(0).round().astype(int)))
     assert result.status == "settled"
     assert dice(result.median(), truth) > 0.9
+
+
+def test_one_more_vague_mark_does_not_widen_the_bounds():
+    image, exact = Image.from_array(np.zeros((160, 160))), mark("boundary", arc((80, 80), 30, count=6))
+    vague = mark("boundary", arc((80, 80), 30, 30, 31, 1), tolerance=40)
+    before, after = (sample(image, marks, evidence="none").probability() for marks in ([exact], [exact, vague]))
+    assert (after * (1 - after)).sum() < 1.2 * (before * (1 - before)).sum()
+
+
+def test_an_approved_outline_overrules_an_older_one_on_a_picture():
+    marks = [mark("outline", arc((30, 30), 8)), mark("outline", arc((30, 30), 20), approved=True)]
+    assert sample(np.zeros((60, 60)), marks, samples=8).median()[30, 30]
+
+
+def test_approving_one_plane_of_an_empty_mark_keeps_its_others():
+    marks = [mark("outline", np.c_[arc((20, 20), 12), np.full(48, 15)])]
+    marks += [mark("empty", [(20, 20, 11), (20, 20, 19)], axis=2), mark("empty", (20, 20, 11), axis=2, approved=True)]
+    shares = sample(np.zeros((30, 40, 40)), marks, samples=40).probability()
+    assert shares[14].any() and not shares[[11, 19]].any()
+
+
+def test_pilots_keep_a_stated_single_piece():
+    blobs = ellipse((80, 120), (40, 42), (15, 15)) | ellipse((80, 120), (40, 78), (15, 15))
+    result = sample(picture(blobs), [mark("sketch", arc((60, 40), 34))], pieces=1, samples=16, keep_samples=True)
+    assert set(map(count_pieces, result.masks())) == {1}
+
+
+def test_samples_of_equal_energy_are_each_among_the_most_likely():
+    marks = [mark("stroke", arc((30, 30), 15, 0, 180))]
+    result = sample(np.zeros((60, 60)), marks, energy=lambda mask: 0.0, samples=40)
+    assert len({mask.tobytes() for mask in result.most_likely(3)}) == 3

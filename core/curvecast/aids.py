@@ -51,6 +51,6 @@ class Aids:
         return bool(self.guide or self.probability)
 
     @property
-    def place_a_body(self) -> bool:
+    def give_a_start(self) -> bool:
         """Whether there is something to sample without any mark."""
         return self.has_mask or bool(self.exemplars)

@@ -9,6 +9,8 @@ from typing import Self
 import numpy as np
 from scipy import ndimage
 
+from curvecast.image import are_within
+
 Box = tuple[slice, ...]
 
 
@@ -52,8 +54,7 @@ class Grid:
 
     def holds(self, positions: np.ndarray) -> np.ndarray:
         """Which positions lie in one of the cells."""
-        indices = self.indices(positions)
-        return np.all((indices > -0.5) & (indices < np.subtract(self.shape, 0.5)), axis=-1)
+        return are_within(self.indices(positions), self.shape)
 
     def nearest(self, positions: np.ndarray) -> tuple[np.ndarray, ...]:
         """The index of the cell nearest to each position, ready for indexing an array."""

@@ -1,9 +1,10 @@
 """An image with its geometry: the one place where physical space and array order meet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import Any, Self
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,12 @@ from curvecast.errors import InputError
 from curvecast.lazy import AT_ONCE
 from curvecast.series import Series
 from curvecast.survey import Survey
+
+if TYPE_CHECKING:
+    import SimpleITK as sitk
+
+ImageLike: TypeAlias = "Image | np.ndarray | sitk.Image"
+"""What `Image.of` takes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +30,7 @@ class Forms:
     """The `Image.geometry` that they stand for. They do not apply to an image that has been cropped or moved."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Image:
     """A 2D or 3D scalar image.
 
@@ -58,11 +65,31 @@ class Image:
         if self.values.dtype.kind not in "biuf":
             raise InputError(f"expected real numbers, but the image holds {self.values.dtype}")
 
+    def __repr__(self) -> str:
+        spacing = " × ".join(f"{step:g}" for step in self.spacing)
+        return f"<Image: {' × '.join(map(str, self.size))} of {self.values.dtype}, spacing {spacing}>"
+
+    @staticmethod
+    def of(given: ImageLike, like: "Image | None" = None) -> "Image":
+        """From an image, a SimpleITK image or an array. An array lies on the grid of `like`, or else has spacing 1."""
+        if isinstance(given, Image):
+            return given
+        if isinstance(given, np.ndarray):
+            return like.with_values(given) if like else Image.from_array(given)
+        import SimpleITK as sitk
+
+        if not isinstance(given, sitk.Image):
+            hint = "; read a file with read_image" * isinstance(given, str | PathLike)
+            raise InputError(f"expected an Image, a NumPy array or a SimpleITK image, not {type(given).__name__}{hint}")
+        if (channels := given.GetNumberOfComponentsPerPixel()) > 1:
+            raise InputError(f"expected one number a voxel, but the SimpleITK image has {channels}")
+        return Image(sitk.GetArrayFromImage(given), given.GetSpacing(), given.GetOrigin(), given.GetDirection())
+
     @classmethod
     def from_array(cls, values: ArrayLike, spacing: ArrayLike = 1.0) -> Self:
         """An image with its origin at 0 and no rotation. `spacing` is one number or (x, y, z)."""
         array = np.asarray(values)
-        steps = np.broadcast_to(np.asarray(spacing, float), array.ndim)
+        steps = np.full(array.ndim, spacing, float) if np.ndim(spacing) == 0 else np.ravel(spacing).astype(float)
         return cls(array, tuple(steps.tolist()), (0.0,) * array.ndim, tuple(np.eye(array.ndim).ravel().tolist()))
 
     @classmethod
@@ -73,6 +100,23 @@ class Image:
         direction = columns / np.where(spacing > 0, spacing, 1)
         start = np.asarray(origin, float)
         return cls(values, tuple(spacing.tolist()), tuple(start.tolist()), tuple(direction.ravel().tolist()))
+
+    def with_values(self, values: ArrayLike) -> Self:
+        """Other values, such as a mask or a result, on the same grid."""
+        if (array := np.asarray(values)).shape != self.values.shape:
+            raise InputError(f"the array has the shape {array.shape}, but the image's values have {self.values.shape}")
+        return replace(self, values=array)
+
+    def to_sitk(self) -> "sitk.Image":
+        """A copy, with the same geometry. A mask becomes bytes of 0 and 1."""
+        import SimpleITK as sitk
+
+        values = np.asarray(self.values)
+        made = sitk.GetImageFromArray(values.view(np.uint8) if values.dtype == bool else values, False)
+        made.SetSpacing(self.spacing)
+        made.SetOrigin(self.origin)
+        made.SetDirection(self.direction)
+        return made
 
     @property
     def ndim(self) -> int:
@@ -123,6 +167,10 @@ class Image:
         """An array axis as SimpleITK numbers it, or the other way round."""
         return self.ndim - 1 - axis
 
+    def holds(self, indices: np.ndarray) -> np.ndarray:
+        """Which continuous array indices (n, ndim) lie in one of the voxels."""
+        return are_within(indices, self.values.shape)
+
     def to_physical(self, indices: ArrayLike) -> np.ndarray:
         """Continuous array indices (..., ndim) to physical points (..., ndim). Voxel centres have whole indices."""
         return np.asarray(indices, float) @ self.steps + self.origin
@@ -130,6 +178,11 @@ class Image:
     def to_indices(self, points: ArrayLike) -> np.ndarray:
         """Physical points (..., ndim) to continuous array indices (..., ndim)."""
         return (np.asarray(points, float) - self.origin) @ np.linalg.inv(self.steps)
+
+
+def are_within(indices: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Which continuous indices (..., len(shape)) lie in a cell of an array."""
+    return np.asarray(((indices > -0.5) & (indices < np.subtract(shape, 0.5))).all(-1))
 
 
 def to_world(image: Image, points: ArrayLike) -> np.ndarray | None:

@@ -1,9 +1,12 @@
 """What the expert says about the boundary, in the image's physical space."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
+
+from curvecast.errors import validating
 
 Kind = Literal["outline", "stroke", "picks", "boundary", "inside", "outside", "empty", "sketch"]
 Point = Annotated[tuple[FiniteFloat, ...], Field(min_length=2, max_length=3)]
@@ -17,7 +20,7 @@ class Mark(BaseModel):
 
     `tolerance` is one standard deviation in the same units; without it the mark is exact. `axis` belongs to `empty`:
     the index axis, in SimpleITK's order, across which its plane lies. An `approved` outline or empty plane overrules
-    every other mark on its plane.
+    the other curves on its plane.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -27,6 +30,24 @@ class Mark(BaseModel):
     tolerance: Annotated[FiniteFloat, Field(ge=0)] | None = None
     axis: Literal[0, 1, 2] | None = None
     approved: bool | None = None
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            kind: Kind,
+            points: ArrayLike,
+            tolerance: float | None = None,
+            axis: int | None = None,
+            approved: bool | None = None,
+        ) -> None: ...
+
+    else:
+
+        def __init__(self, /, **fields: Any) -> None:
+            with validating():
+                super().__init__(**fields)
 
     @field_validator("kind", mode="before")
     @classmethod

@@ -62,16 +62,14 @@ def place(image: Image, marks: Sequence[Mark]) -> list[Placed]:
     return placed
 
 
-def in_force(image: Image, marks: Sequence[Mark]) -> list[Mark]:
-    """An approved mark takes the place of every other curve on its plane, so the marks keep their numbers."""
-    placed = place(image, marks)
-    approved = {each.plane: marks[each.number] for each in placed if each.is_approved and each.plane}
-    overruled = {
-        each.number: approved[each.plane]
+def in_force(placed: Sequence[Placed]) -> list[Placed]:
+    """Less the curves and empty planes that an approved mark on their plane overrules. A 2D image is one plane."""
+    approved = {each.plane for each in placed if each.is_approved}
+    return [
+        each
         for each in placed
-        if each.plane and each.plane in approved and not each.is_approved
-    }
-    return [overruled.get(number, mark) for number, mark in enumerate(marks)]
+        if each.is_approved or each.plane not in approved or not (each.plane or each.kind in CURVES)
+    ]
 
 
 def plane_of(indices: np.ndarray, spacing: np.ndarray) -> Plane | None:

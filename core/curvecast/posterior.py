@@ -84,7 +84,7 @@ class Posterior:
         if layers := layers_of(said, attraction):
             base, sketches = Base.under(layers, attraction), said.of_kind("sketch")
             tops = base.roof
-            if not aids.place_a_body:
+            if not aids.give_a_start:
                 if all(tops.covers(mark.points) for mark in sketches):
                     return cls(image, said, settings, aids, base.guide, roof=tops, base=base)
                 start = replace(said, marks=[*said.marks, *base.sketches(sketches)])

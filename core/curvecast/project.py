@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 
-from curvecast.errors import InputError, MarkError
-from curvecast.files.sources import Source
+from curvecast.errors import InputError
 from curvecast.grid import Box
 from curvecast.image import Image
 from curvecast.marks import Mark
 from curvecast.placing import place
 from curvecast.segment import Segment, Size, colour_for
 from curvecast.structure import Structure
+
+if TYPE_CHECKING:
+    from curvecast.files.sources import Source
 
 MOST_STRUCTURES = 200
 
@@ -27,7 +29,7 @@ class Project:
 
     image: Image
     structures: tuple[Structure, ...] = (Structure(),)
-    source: Source | None = None
+    source: "Source | None" = None
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.structures) <= MOST_STRUCTURES:
@@ -59,18 +61,10 @@ class Project:
 
     def sampled(self, threads: int | None = None) -> Self:
         """With a result for every structure that has marks or a start. Raises `InputError`."""
-        from curvecast.sampling import sample
-
-        project = self
-        for number, each in enumerate(self.structures):
-            if not each.is_finished:
-                try:
-                    marks, choices = each.marks, each.settings.model_dump() | vars(each.aids)
-                    result = sample(self.image, marks, threads=threads, **choices)
-                except MarkError as error:
-                    raise InputError(f"{each.name}: {error}") from None
-                project = project.with_structure(number, each.with_result(result))
-        return project
+        structures = (
+            each if each.is_finished else each.with_result(each.sample(self.image, threads)) for each in self.structures
+        )
+        return replace(self, structures=tuple(structures))
 
     def without_results(self) -> Self:
         """But for the approved ones."""

@@ -1,22 +1,21 @@
 """From an image and marks to results: the one path that the window, the command line and scripts all take."""
 
-import os
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import fields
 from functools import cache
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from curvecast.aids import Aids
+from curvecast.choices import Choices, changed
 from curvecast.energies.terms import Energies
 from curvecast.energies.total import make_target
-from curvecast.errors import InputError, validating
-from curvecast.image import Image
+from curvecast.errors import InputError
+from curvecast.image import Image, ImageLike
 from curvecast.marks import Mark
 from curvecast.placing import in_force, place, voxel_grid
 from curvecast.posterior import Posterior
@@ -25,36 +24,42 @@ from curvecast.prior.contradictions import check_consistent
 from curvecast.prior.guide import fit_guide
 from curvecast.prior.statements import Statements
 from curvecast.prior.voxels import Voxels
-from curvecast.samplers.chains import CHAINS, Chains, Workers
+from curvecast.samplers.chains import Chains
 from curvecast.samplers.choosing import Choice, choose
 from curvecast.samplers.search import search
 from curvecast.settings import Settings
 from curvecast.summaries.result import Result
 from curvecast.summaries.tally import Tally
+from curvecast.workers import CHAINS, Workers, usable_cores
 
 FIRST_ROUND, LONGEST_ROUND, LONGEST_GRAVITY_ROUND = 8, 128, 24
 """Draws of each chain between two results."""
 
 
 def sample(
-    image: Image,
-    marks: Sequence[Mark],
+    image: ImageLike,
+    marks: Sequence[Mark] = (),
     *,
+    settings: Settings | None = None,
+    aids: Aids | None = None,
     threads: int | None = None,
     on_result: Callable[[Result], None] | None = None,
-    **choices: Any,
+    **choices: Unpack[Choices],
 ) -> Result:
-    """Sample the boundaries that agree with the marks. `choices` are the fields of `Settings` and of `Aids`.
+    """Sample the boundaries that agree with the marks. Raises `InputError` for marks or choices that cannot be used.
 
-    With a guide, a probability map or exemplars there need be no marks. `on_result` is shown the results on the way.
-    Raises `InputError` for marks or choices that cannot be used.
+    `image` is an `Image`, a SimpleITK image, or an array (z, y, x) or (y, x) with spacing 1. The marks' points are in
+    its physical space, as (x, y, z) or (x, y). With a guide, a probability map or exemplars there need be no marks.
+    `choices` are fields of `Settings` and of `Aids`, and take the place of those in `settings` and `aids`.
+    `on_result` is shown the results on the way.
     """
-    aids = Aids(**{field.name: choices.pop(field.name) for field in fields(Aids) if field.name in choices})
-    with validating():
-        settings = Settings(**choices)
+    image, marks = Image.of(image), list(marks)
+    if not all(isinstance(mark, Mark) for mark in marks):
+        raise InputError("marks: expected a list of Mark, such as read_marks gives")
+    settings, aids = changed(image, settings or Settings(), aids or Aids(), choices)
     if threads is not None and threads < 1:
         raise InputError("threads: there must be at least one")
-    threads = min(threads or os.cpu_count() or 1, CHAINS)
+    threads = min(threads or usable_cores(), CHAINS)
     with ThreadPoolExecutor(threads) as pool:
         for result in stream(image, marks, settings, aids, Workers(pool.map if threads > 1 else map)):
             if on_result:
@@ -77,7 +82,7 @@ def stream(
     with threadpool_limits(1, "blas"):
         clock, rng = _Stopwatch(), np.random.default_rng(settings.seed)
         tracks = settings.evidence == "auto" and settings.sampler == "hamiltonian"
-        said = Statements(place(image, in_force(image, marks)), voxel_grid(image), image if tracks else None)
+        said = Statements(in_force(place(image, marks)), voxel_grid(image), image if tracks else None)
         check_consistent(said)
         posterior = Posterior.of(image, said, settings, aids)
         workers.check()

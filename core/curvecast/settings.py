@@ -47,10 +47,9 @@ class Settings(BaseModel):
 
     @model_validator(mode="after")
     def _check_evidence(self) -> Self:
-        if self.evidence != "chan-vese" and {self.mean_outside, self.mean_inside, self.noise} != {None}:
-            raise ValueError("the means and the noise belong to the evidence 'chan-vese'")
-        if self.band_width and self.evidence != "band":
-            raise ValueError("the band's width belongs to the evidence 'band'")
+        for name, kind in EVIDENCE_OF.items():
+            if getattr(self, name) is not None and self.evidence != kind:
+                raise ValueError(f"the {name.replace('_', ' ')} belongs to the evidence '{kind}'")
         if self.explore and self.sampler != "hamiltonian":
             raise ValueError("only the sampler 'hamiltonian' can explore")
         if self.by_slices and self.sampler == "hamiltonian" and not self.length_weight:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from curvecast.aids import Aids
-from curvecast.errors import InputError
+from curvecast.errors import InputError, MarkError
 from curvecast.image import Image, extremes
 from curvecast.marks import Mark
 from curvecast.segment import MOST_LABEL, Segment, colour_for
@@ -66,17 +66,26 @@ class Structure:
 
     @property
     def has_input(self) -> bool:
-        return bool(self.marks) or self.aids.place_a_body
+        return bool(self.marks) or self.aids.give_a_start
 
     @property
     def is_finished(self) -> bool:
         """Whether sampling has nothing to add."""
         return self.is_approved or not self.has_input or bool(self.segment and self.segment.status != "settling")
 
+    def sample(self, image: Image, threads: int | None = None) -> Result:
+        """Afresh, so its seed decides the samples. Raises `InputError`."""
+        from curvecast.sampling import sample
+
+        try:
+            return sample(image, self.marks, settings=self.settings, aids=self.aids, threads=threads)
+        except MarkError as error:
+            raise MarkError(f"{self.name}: {error}", error.marks) from None
+
     def with_result(self, result: Result) -> Self:
         histogram = result.in_box(result.histogram).astype(np.float32, copy=False)
-        is_cut_short = result.status == "settling" and self.settings.samples and result.progress == 1
-        status = "stopped before settling" if is_cut_short else result.status
+        is_drawing = self.settings.samples and (result.whole or result).progress < 1
+        status = "settling" if is_drawing else "stopped before settling" if result.is_cut_short else result.status
         return replace(
             self, segment=Segment(self.name, self.label, self.colour, result.box, histogram, result.size, status)
         )

@@ -28,3 +28,11 @@ class Survey:
     """False if nothing says how far apart the traces are, so that the horizontal unit is one trace."""
     text: str = ""
     """The file's text header."""
+
+
+def on_a_plane(degrees: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    """Longitudes and latitudes as metres east and north, on the plane that touches the ellipsoid at `centre`."""
+    (east, north), middle = np.radians(degrees - (centre[0], 0)).T, np.radians(centre[1])
+    radius = EQUATOR_RADIUS / np.sqrt(1 - ECCENTRICITY_SQUARED * np.sin(north) ** 2)
+    outward, polar = radius * np.cos(north), radius * (1 - ECCENTRICITY_SQUARED) * np.sin(north)
+    return np.column_stack([outward * np.sin(east), polar * np.cos(middle) - outward * np.cos(east) * np.sin(middle)])

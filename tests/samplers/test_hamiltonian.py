@@ -12,9 +12,10 @@ from curvecast.energies.terms import Energies
 from curvecast.energies.total import energy, make_target
 from curvecast.evidence.chan_vese import chan_vese_costs
 from curvecast.prior.voxels import Voxels
-from curvecast.samplers.chains import CHAINS, Chains
+from curvecast.samplers.chains import Chains
 from curvecast.samplers.hamiltonian import advance, throw
 from curvecast.settings import Settings
+from curvecast.workers import CHAINS
 from shapes import arc, at_height, mark, prior_of, sketched_prior
 
 SQUARE, CUBE = Image.from_array(np.zeros((64, 64))), Image.from_array(np.zeros((36, 36, 36)))

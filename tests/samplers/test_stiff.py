@@ -13,9 +13,9 @@ from curvecast.energies.terms import Energies
 from curvecast.prior.base import Base, Layer
 from curvecast.prior.tops import layers_of
 from curvecast.prior.voxels import Voxels
-from curvecast.samplers.chains import CHAINS, Workers
 from curvecast.samplers.hamiltonian import advance, throw
 from curvecast.samplers.stiff import chains_for
+from curvecast.workers import CHAINS, Workers
 from salt_scenes import SECTION, SEED, TOP, invert
 from shapes import mark, statements
 

@@ -21,3 +21,8 @@ def test_two_bands_have_exact_figures():
 
 def test_an_empty_result_has_no_distances():
     assert compare(band(0, 0), band(6, 12))[:4] == (0, 36, 1, None)
+
+
+def test_what_the_reference_has_beyond_the_results_grid_is_missed():
+    found = compare(Image.from_array(band(6, 12).values[:2], (0.5, 3)), band(6, 12))
+    assert (found.dice, found.symmetric_difference, found.l2) == pytest.approx((2 / 3, 18, 0.5))

@@ -35,9 +35,9 @@ def demo(
 
         raise typer.Exit(launch(Document.of_demo(name)))
 
+    from curvecast.files.figure import write_figure
     from curvecast.files.images import write_image
     from curvecast.files.results import all_results_in
-    from curvecast.files.results.figure import write_figure
 
     phantom, out = DEMOS[name](), out or Path(f"curvecast-demo-{name}")
     with saving(out, [], all_results_in(out), overwrite) as draft:

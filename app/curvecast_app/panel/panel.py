@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from curvecast.crashes import crash_words
 from curvecast.errors import InputError, TooFewMarksError
 from curvecast.slicing import slicings_of
-from curvecast.summaries.wording import DISAGREEMENT, fit_words, sizes_words, status_words
+from curvecast.summaries.wording import DISAGREEMENT, fit_words, interval_words, status_words
 from curvecast.units import is_seismic, units_of
 from curvecast_app.editing.drawing import Drawing
 from curvecast_app.panel.hints import hint_for, loss_words
@@ -110,7 +110,7 @@ class Panel(QScrollArea):
         result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
         document, profile = self._document, result.profile if result else None
         segment, units = document.segment, units_of(document.image, document.aids.gravity)
-        size, interval = sizes_words(segment.size, units, document.settings) if segment else ("–", "")
+        size, interval = interval_words(segment.size, units, document.settings) if segment else ("–", "")
         self.fit.setText(f"{fit_words(profile)}." if profile else "")
         _colour(self.fit, palette.FAINT if not profile or profile.is_fitted else palette.FAULT)
         self.fit.setVisible(bool(profile))

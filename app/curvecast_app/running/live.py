@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import logging
-import os
 import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
@@ -19,6 +18,7 @@ from PySide6.QtCore import QObject, Signal, Slot
 
 from curvecast.crashes import crash_words
 from curvecast.errors import InputError
+from curvecast.workers import CHAINS, Workers, usable_cores
 from curvecast_app.running.pool import Pool
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class LiveSampler(QObject):
         """Whether the kernels are compiled."""
         self._previous: Result | None = None
         self._previous_label = 0
-        self._conductor, self._chains = Pool(1), Pool(min(4, os.cpu_count() or 1))
+        self._conductor, self._chains = Pool(1), Pool(min(CHAINS, usable_cores()))
         self.errands = Pool(1)
         """For the views' short jobs."""
         self._published.connect(self._receive)
@@ -135,7 +135,6 @@ class LiveSampler(QObject):
     def _stream(
         self, run: int, image: Image, structure: Structure, previous: Result | None = None
     ) -> closing[Generator[Result]]:
-        from curvecast.samplers.chains import Workers
         from curvecast.sampling import stream
 
         self._check(run)

@@ -13,13 +13,14 @@ from dataclasses import replace
 from curvecast.batch.case import Outcome, run_case
 from curvecast.batch.options import Options
 from curvecast.files.case_lists.entries import CaseEntry
+from curvecast.workers import usable_cores
 
 DIED = Outcome("failed", note="its worker process died, perhaps for want of memory; try fewer jobs")
 
 
 def on_cores(entries: Sequence[CaseEntry], options: Options, jobs: int | None) -> Generator[tuple[CaseEntry, Outcome]]:
     """Each case as it ends."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     jobs = min(jobs or cores, len(entries))
     options, waiting = replace(options, threads=max(1, cores // jobs)), deque(entries)
     running: dict[Future[Outcome], tuple[CaseEntry, ProcessPoolExecutor]] = {}

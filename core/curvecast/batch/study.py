@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from curvecast.batch.case import Outcome
-from curvecast.batch.cluster import on_cluster
 from curvecast.batch.cores import on_cores
 from curvecast.batch.options import Options
+from curvecast.batch.scheduler import on_cluster
 from curvecast.errors import InputError, naming, validating
 from curvecast.files.access import PathLike, check_no_input
 from curvecast.files.case_lists import CaseEntry, read_case_list
@@ -41,7 +41,13 @@ def run_batch(
     done. Processes are spawned, so a script needs `if __name__ == "__main__":`. Raises `InputError` for a bad list.
     """
     folder = Path(os.path.normpath(Path(out).absolute()))
-    options = Options(folder, tuple(export), seed, samples, Path(model).absolute() if model else None)
+    options = Options(
+        folder,
+        (export,) if isinstance(export, str) else tuple(export),
+        seed,
+        samples,
+        Path(model).absolute() if model else None,
+    )
     _check(options, jobs, scheduler)
     entries, outcomes = read_case_list(cases, folder), {}
     with naming(out):

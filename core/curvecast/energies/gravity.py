@@ -17,7 +17,7 @@ MOST_RANK = 96
 FAINTEST = 0.02
 """In errors. A combination is left out if changing one cell in a hundred, at random, moves it by less."""
 LEAST_ERROR = 0.004
-"""Of readings with no stated error, as a share of their range. No 2D model of the earth is better than that."""
+"""Of readings with no stated error, as a share of their range less the regional field. No 2D model is better."""
 
 
 class Misfit(NamedTuple):
@@ -67,9 +67,11 @@ class Response:
             by_column = attraction.by_cell(line, box, box.coarsened(box.step * [np.inf, 1])).sum(1)
             by_roof[:, -len(moves) :] = -by_column @ moves.T
         stated = gravity.stations.error
-        errors = np.full(len(x), LEAST_ERROR * np.ptp(observed) or 1e-3) if stated is None else stated
+        fields = np.kron(np.eye(len(parts)), gravity.regional_fields)
+        span = np.ptp(observed - fields @ np.linalg.lstsq(fields, observed)[0])
+        errors = np.full(len(x), LEAST_ERROR * span if span > 1e-9 else 1e-3) if stated is None else stated
         errors = np.tile(errors, len(parts))
-        regional = np.linalg.qr(np.kron(np.eye(len(parts)), gravity.regional_fields) / errors[:, None])[0]
+        regional = np.linalg.qr(fields / errors[:, None])[0]
         by_cell = attraction.by_cell(prior.known == 0, box, prior.grid)
         return cls(attraction, attraction.of(prior.known < 0, box), by_cell, by_roof, observed, errors, regional)
 
@@ -77,10 +79,10 @@ class Response:
     def spread(self) -> float:
         return self.attraction.gravity.contrast_error / self.attraction.gravity.largest_contrast
 
-    def readings(self, covers: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
-        """(samples, readings), from covers (samples, *grid.shape) and coefficients (samples, ...)."""
+    def readings(self, covers: np.ndarray, coefficients: np.ndarray | None) -> np.ndarray:
+        """(samples, readings), from covers (samples, *grid.shape). Without coefficients, the top does not move."""
         flat = self.by_cell.reshape(len(self.fixed), -1)
-        by_roof = coefficients @ self.by_roof.T if self.by_roof.any() else 0
+        by_roof = coefficients @ self.by_roof.T if coefficients is not None and self.by_roof.any() else 0
         return self.fixed + covers.reshape(len(covers), -1).astype(np.float32) @ flat.T + by_roof
 
     def whitened(self, readings: np.ndarray) -> np.ndarray:
@@ -107,7 +109,7 @@ class Response:
 
     def term(self, cells: np.ndarray, inside: np.ndarray) -> Misfit:
         """Over a mask of cells, reckoned from the body `inside`, which the other cells never leave."""
-        usual = self.readings(inside[None], np.zeros((1, self.by_roof.shape[1])))[0]
+        usual = self.readings(inside[None], None)[0]
         basis = self.combinations(cells, usual)
         readings = self.by_cell[:, cells].T, self.by_roof.T, usual, self.observed
         response, by_roof, usual, observed = ((self.whitened(each) @ basis).astype(np.float32) for each in readings)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from curvecast.compiling import kernel
+from curvecast.prior.band import cover_at, cover_slope
 
 LEAST_SLOPE = 0.1
 
@@ -38,11 +39,11 @@ def strip_energy(
         beyond = max((distance - term.width) * sharpness[cell], -1.0)
         if beyond >= 1:
             continue
-        within, contrast = 0.5 - beyond * (0.75 - 0.25 * beyond**2), term.costs[0, cell] - term.costs[1, cell]
+        within, contrast = cover_at(beyond), term.costs[0, cell] - term.costs[1, cell]
         cost = term.costs[1, cell] + cover[cell] * contrast
         energy += within * cost
         pull[cell] += within * contrast
-        force = cost * 0.75 * (beyond**2 - 1) * sharpness[cell]
+        force = cost * cover_slope(beyond) * sharpness[cell]
         direct[cell] += force * np.sign(level[cell]) / np.sqrt(squares)
         for axis, per_step in enumerate(term.per_step):
             before, after = term.neighbours[cell, axis, 0], term.neighbours[cell, axis, 1]

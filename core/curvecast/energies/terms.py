@@ -12,7 +12,7 @@ from curvecast.energies.length import Length, length_energy, make_lengths, neigh
 from curvecast.energies.parzen import Parzen, parzen_energy
 from curvecast.energies.strip import Strip, strip_energy
 from curvecast.grid import Grid
-from curvecast.prior.band import cover_at
+from curvecast.prior.band import cover_at, cover_slope
 
 
 class Terms(NamedTuple):
@@ -64,8 +64,8 @@ class Energies:
             self.gravity.term(cells, np.broadcast_to(inside, cells.shape)) if self.gravity else NO_MISFIT,
         )
 
-    def of_level_set(self, level: np.ndarray) -> float:
-        terms = self.terms(np.ones(level.shape, bool), 0.75 * self.grid.step.min())
+    def of_level_set(self, level: np.ndarray, edge: float) -> float:
+        terms = self.terms(np.ones(level.shape, bool), edge)
         return level_energy(terms, np.ravel(level).astype(np.float32), np.empty(level.size, np.float32))
 
     def on_slice(self, axis: int, index: int, cover: np.ndarray) -> Self:
@@ -109,7 +109,7 @@ def level_energy_with(terms: Terms, level: np.ndarray, gradient: np.ndarray, rea
     for cell in range(count):
         depth = min(max(level[cell] * terms.sharpness[cell], -one), one)
         cover[cell] = cover_at(depth)
-        gradient[cell] = np.float32(0.75) * (depth * depth - one) * terms.sharpness[cell]
+        gradient[cell] = cover_slope(depth) * terms.sharpness[cell]
 
     total = cost_energy(terms.costs, cover, pull)
     total += length_energy(terms.length, cover, pull) + length_energy(terms.coupling, cover, pull)

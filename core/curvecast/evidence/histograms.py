@@ -8,7 +8,7 @@ from scipy import ndimage
 from skimage.measure import block_reduce
 
 from curvecast.grid import Grid
-from curvecast.prior.conditioned import BAND_REACHES, Prior
+from curvecast.prior.conditioned import Prior
 
 BINS = 96
 SPAN = (-1.0, 2.0)
@@ -66,7 +66,7 @@ def histogram_costs(prior: Prior, values: np.ndarray, learned: Histograms | None
     bins, distance = standardised(prior.crop(values), intensity_range(values)), prior.grid.resample(prior.level, box)
     if learned is None:
         # Far from the marks the guide may be on the wrong side, so the voxels close to it count for less there.
-        doubt = prior.grid.resample(prior.half_width, box) / BAND_REACHES + box.step.min() / 2
+        doubt = prior.grid.resample(prior.reach, box) + box.step.min() / 2
         learned = Histograms.of(bins, distance, np.tanh(np.abs(distance) / doubt) ** 2, size, width)
     table = learned.costs
     ratios = np.array([table[INSIDE] - table[OUTSIDE], *(table[[JUST_INSIDE, JUST_OUTSIDE]] - table[BACKGROUND])])

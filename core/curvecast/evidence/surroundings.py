@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from curvecast.grid import Grid
-from curvecast.prior.conditioned import BAND_REACHES, Prior
+from curvecast.prior.conditioned import Prior
 
 UNIT = 0.055
 """In radii of the body."""
@@ -38,7 +38,7 @@ class Surroundings:
 
     @cached_property
     def reach(self) -> np.ndarray:
-        return self.prior.grid.resample(self.prior.half_width / BAND_REACHES, self.grid)
+        return self.prior.grid.resample(self.prior.reach, self.grid)
 
     @cached_property
     def ranks(self) -> np.ndarray:

@@ -23,7 +23,7 @@ class Phantom:
 
     def choices(self, **changes: Any) -> dict[str, Any]:
         """The keywords for `sample`."""
-        return self.settings.model_dump() | vars(self.aids) | changes
+        return {"settings": self.settings, "aids": self.aids} | changes
 
 
 def sketched_circle(centre: complex, radius: float) -> Mark:

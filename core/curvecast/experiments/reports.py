@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from curvecast.files.access import replacing
-from curvecast.files.results.figure import draw_contours, draw_plane
+from curvecast.files.figure import draw_contours, draw_plane
 from curvecast.files.results.section_figure import draw_profile
 from curvecast.slicing import grey_range, slicings_of
 from curvecast.summaries.metrics import dice, l2, share_bracketed

@@ -1,7 +1,5 @@
 """The experiments of the thesis on volumes, with its hybrid model: the band likelihood, and slices coupled by area."""
 
-from dataclasses import replace
-
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -63,7 +61,7 @@ def orthogonal(seed: int, samples: int | None, case: Case | None = None) -> Repo
 
 def _phantom(seed: int) -> Case:
     phantom = scenes.thalamus_volume(seed)
-    return Case.of(phantom.image, replace(phantom.image, values=phantom.truth))
+    return Case.of(phantom.image, phantom.image.with_values(phantom.truth))
 
 
 def _fill(

@@ -33,7 +33,7 @@ def read_guide(path: PathLike, image: Image, labels: Collection[int] = ()) -> Im
         values = np.zeros(image.values.shape, bool)
         for segment in read_chosen(path, image, labels):
             values[segment.box] |= segment.histogram > 0.5
-        mask = replace(image, values=values)
+        mask = image.with_values(values)
     else:
         loaded = read_image(path)
         with naming(path):

@@ -1,7 +1,6 @@
 """A finished case as a folder that holds `image.*` and `label.*`."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -61,7 +60,7 @@ def write_case(image: Image, mask: np.ndarray, folder: PathLike) -> None:
     with naming(folder):
         Path(folder).mkdir(parents=True, exist_ok=True)
     for name, values in zip(CASE_NAMES, (image.values, mask), strict=True):
-        write_image(replace(image, values=values), Path(folder) / name)
+        write_image(image.with_values(values), Path(folder) / name)
 
 
 def _named(folder: Path, stem: str) -> list[Path]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from curvecast.errors import InputError
 from curvecast.evidence.histograms import Histograms, intensity_range, standardised, usual_strip_width
-from curvecast.image import Image
+from curvecast.image import Image, ImageLike
 from curvecast.marks import Mark
 from curvecast.masks import mask_on
 from curvecast.placing import voxel_grid
@@ -32,9 +32,10 @@ class Case:
     """The range of the whole image, of which `image` is a part."""
 
     @classmethod
-    def of(cls, image: Image, labels: Image) -> Self:
+    def of(cls, image: ImageLike, labels: ImageLike) -> Self:
         """Only the surroundings of the labelled body are kept, so that many cases fit in memory."""
-        mask = mask_on(image, labels)
+        image = Image.of(image)
+        mask = mask_on(image, Image.of(labels, image))
         held = np.argwhere(mask)
         extents = np.ptp(held, axis=0) + 1
         if extents[image.long_axes].min() < FEWEST_ACROSS or mask.all():

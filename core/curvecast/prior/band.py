@@ -82,3 +82,9 @@ def analyse(band: Band, values: np.ndarray) -> np.ndarray:
 def cover_at(depth: Any) -> Any:
     """From 1 at -1 to 0 at 1: a cubic step, so that a cell's cover has a continuous gradient."""
     return np.float32(0.5) - depth * (np.float32(0.75) - np.float32(0.25) * depth * depth)
+
+
+@kernel
+def cover_slope(depth: Any) -> Any:
+    """The derivative of `cover_at`."""
+    return np.float32(0.75) * (depth * depth - np.float32(1))

@@ -115,9 +115,14 @@ class Prior:
         return self.guide.at(self.grid.positions()).reshape(self.grid.shape).astype(np.float32)
 
     @cached_property
+    def reach(self) -> np.ndarray:
+        """The field's standard deviation, on `grid`."""
+        return self.field.reach(self.grid)
+
+    @cached_property
     def half_width(self) -> np.ndarray:
         """How far the boundary may stray from the guide, on `grid`."""
-        return BAND_REACHES * self.field.reach(self.grid)
+        return BAND_REACHES * self.reach
 
     @cached_property
     def edge(self) -> np.ndarray:

@@ -29,6 +29,9 @@ class Rendering:
     def free(self) -> np.ndarray:
         return self.prior.known == 0
 
+    def coefficients(self, states: np.ndarray) -> np.ndarray | None:
+        return None
+
     def mask(self, state: np.ndarray) -> np.ndarray:
         return self.fixed_inside | (self.free & (self.prior.grid.resample(self.level_set(state), self.grid) < 0))
 

@@ -49,7 +49,8 @@ class Scales:
             length = min(length, max(2 * widest_gap, length / 4))
         length = max(length, 3 * step.min())
         doubt = _irregularity(guide) if ndim == 3 else 1.0
-        reach = max(doubt * looseness * REACH[ndim] * length, said.pins.tolerances.max(initial=0))
+        # The least tolerance, so that one more vague mark cannot widen the bounds everywhere.
+        reach = max(doubt * looseness * REACH[ndim] * length, min(said.pins.tolerances, default=0))
         roughness = (
             doubt * np.sqrt(looseness) * np.hypot(ROUGHNESS[ndim] * length, VOXEL_ROUGHNESS * step.prod() ** (1 / ndim))
         )

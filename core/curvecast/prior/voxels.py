@@ -74,6 +74,10 @@ class Voxels:
     def grid(self) -> Grid:
         return self.prior.box
 
+    def coefficients(self, states: np.ndarray) -> np.ndarray | None:
+        """The field's coefficients in a sampler's states, if that is what they are."""
+        return states
+
     def level_set(self, coefficients: np.ndarray) -> np.ndarray:
         """One sample on the prior's grid, which costs the same however fine the image is."""
         return self.prior.level_set(coefficients)

@@ -1,21 +1,17 @@
 """A set of chains on one target: their warm-up, and their draws."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from curvecast.energies.total import Target
 from curvecast.samplers.hamiltonian import Draws, Tuning, advance, throw
+from curvecast.workers import Workers
 
-CHAINS = 4
 WANTED_CHANCE = 0.72
 DURATION = 2.0
 """A little over a quarter turn, after which a Gaussian has forgotten its start."""
-
-Map = Callable[[Callable[[int], Any], Iterable[int]], Iterable[Any]]
-"""Runs a function on each chain's number, perhaps on several threads, and gives the results in order."""
 
 
 class Samples(NamedTuple):
@@ -23,14 +19,6 @@ class Samples(NamedTuple):
 
     states: np.ndarray
     energies: np.ndarray
-
-
-@dataclass(frozen=True)
-class Workers:
-    """Where the chains run. `check` is called between short stretches of work, and raises to cancel."""
-
-    run: Map = map
-    check: Callable[[], None] = lambda: None
 
 
 @dataclass(eq=False)
@@ -41,7 +29,7 @@ class Chains:
     variances: np.ndarray
     """Each coefficient's mean squared effect on the boundary."""
     streams: list[np.random.Generator]
-    workers: Workers = Workers()
+    workers: Workers = field(default_factory=Workers)
 
     def __post_init__(self) -> None:
         # Masses of another type would have the kernels compiled a second time.

@@ -12,7 +12,7 @@ from curvecast.posterior import Posterior
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.rendering import Rendering
 from curvecast.prior.voxels import Voxels
-from curvecast.samplers.chains import CHAINS, Chains, Samples, Workers
+from curvecast.samplers.chains import Chains, Samples
 from curvecast.samplers.descent import Descent
 from curvecast.samplers.hamiltonian import Draws
 from curvecast.samplers.pose import Poses
@@ -20,6 +20,7 @@ from curvecast.samplers.published import Walkers
 from curvecast.samplers.screening import screen_of
 from curvecast.samplers.stiff import chains_for
 from curvecast.samplers.tempering import Ladders
+from curvecast.workers import CHAINS, Workers
 
 
 class Sampler(Protocol):

@@ -5,8 +5,9 @@ import numpy as np
 from curvecast.energies.terms import Energies, level_energy
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.shape import Shape
-from curvecast.samplers.chains import CHAINS, Samples, Workers
+from curvecast.samplers.chains import Samples
 from curvecast.samplers.screening import Screen
+from curvecast.workers import CHAINS, Workers
 
 MOST_STEPS = 2000
 REDISTANCE = 10

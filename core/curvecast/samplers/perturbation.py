@@ -22,7 +22,7 @@ class Proposal(NamedTuple):
     drift: float
 
 
-class Plane(NamedTuple):
+class Arena(NamedTuple):
     """A plane of cells whose first is at position 0, and what the marks say on it.
 
     `pins` (n, 2) are on the boundary, and `sides` (n, 3) are positions with their signs.
@@ -83,7 +83,7 @@ def freedom_of(curve: np.ndarray, pins: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def plane_energy(plane: Plane, curves: np.ndarray) -> float:
+def plane_energy(plane: Arena, curves: np.ndarray) -> float:
     """The terms, and a stiff spring at each mark: the points slide along the curve, and would creep off a short one."""
     level = np.empty(plane.shape, np.float32)
     level_set_of(curves, plane.step, plane.width, level)
@@ -104,7 +104,7 @@ def _at(level: np.ndarray, position: np.ndarray, step: np.ndarray) -> float:
 
 
 @kernel
-def walk(plane: Plane, proposal: Proposal, curves: np.ndarray, noises: np.ndarray, uniforms: np.ndarray) -> float:
+def walk(plane: Arena, proposal: Proposal, curves: np.ndarray, noises: np.ndarray, uniforms: np.ndarray) -> float:
     """One step for each row of noises, on a curve chosen at random, in place. Returns the mean chance."""
     energy, chances, trial = plane_energy(plane, curves), 0.0, curves.copy()
     for n in range(len(noises)):

@@ -12,11 +12,12 @@ from skimage.measure import find_contours
 from curvecast.energies.terms import Energies
 from curvecast.errors import MarkError
 from curvecast.grid import thin_to
-from curvecast.prior.conditioned import Prior
-from curvecast.samplers.chains import Samples, Workers
+from curvecast.prior.conditioned import EDGE, Prior
+from curvecast.samplers.chains import Samples
 from curvecast.samplers.curves import by_arc_length, level_set_of, normals_of
-from curvecast.samplers.perturbation import Plane, Proposal, plane_energy, walk
+from curvecast.samplers.perturbation import Arena, Proposal, plane_energy, walk
 from curvecast.samplers.screening import Screen, chance_of
+from curvecast.workers import Workers
 
 POINTS = 24
 KERNEL_WIDTH = 2.0
@@ -121,7 +122,7 @@ class Walkers:
         """Walk each unknown slice while its neighbours stand still. Returns the energy, and the chances by slice."""
         self.workers.check()
         rng, curves, chances = self.streams[chain], self.curves[chain], {}
-        levels, edge = self._as_slices(self.level_set(curves)), 0.75 * self.step.max()
+        levels, edge = self._as_slices(self.level_set(curves)), EDGE * self.step.max()
         screened = self.screen(curves) if self.screen else 0.0
         for n, owned in self.owned.items():
             energies = self.energies
@@ -130,7 +131,7 @@ class Walkers:
                     self.axis, n, np.moveaxis(np.clip(0.5 - levels / (1.5 * edge), 0, 1), 0, self.axis)
                 )
             terms = energies.terms(np.ones(levels[n].shape, bool), edge)
-            plane = Plane(terms, levels[n].shape, self.step, self.width, *self.marks[n])
+            plane = Arena(terms, levels[n].shape, self.step, self.width, *self.marks[n])
             proposal, chances[n] = make_proposal(self.sizes[n]), 0.0
             # An energy with no gradient is written in Python, and has its own test after each step.
             stretches = [1] * steps if self.screen else [steps]
@@ -149,7 +150,7 @@ class Walkers:
             level_set_of(curves[owned], self.step, self.width, levels[n])
         if self.axis is None:
             return plane_energy(plane, curves) + screened, chances
-        return self.energies.of_level_set(np.moveaxis(levels, 0, self.axis)) + screened, chances
+        return self.energies.of_level_set(np.moveaxis(levels, 0, self.axis), edge) + screened, chances
 
 
 def _curves_in(level: np.ndarray, step: np.ndarray) -> np.ndarray:

@@ -18,8 +18,8 @@ from curvecast.prior.conditioned import Prior
 from curvecast.prior.guide import fit_guide, shape_of
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
-from curvecast.samplers.chains import CHAINS, Workers
 from curvecast.samplers.stiff import chains_for
+from curvecast.workers import CHAINS, Workers
 
 MOST_PILOTS = 12
 LOOSENESS = 1.3
@@ -51,7 +51,7 @@ def search(posterior: Posterior, rng: np.random.Generator, workers: Workers) -> 
         if not len(start.surface) or start.size < 2 * said.voxels.step.min():
             break
         before, guide = guide, fit_guide(said, _posed_like(first, guide, start, said) if has_gravity else start)
-        if pieces > 1 and count_pieces(guide.distance < 0) != pieces:
+        if (pieces > 1 or settings.pieces) and count_pieces(guide.distance < 0) != pieces:
             guide = before
             break
         if settings.evidence != "chan-vese" and not has_gravity and _has_leaked(first, guide, said, values):

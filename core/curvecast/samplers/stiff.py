@@ -11,11 +11,12 @@ import numpy as np
 from curvecast.energies.gravity import Response
 from curvecast.energies.terms import Energies
 from curvecast.energies.total import Target, make_target
-from curvecast.prior.band import analyse, synthesise
+from curvecast.prior.band import analyse, cover_slope, synthesise
 from curvecast.prior.conditioned import Prior, cover_of
 from curvecast.prior.voxels import Voxels
-from curvecast.samplers.chains import Chains, Workers
+from curvecast.samplers.chains import Chains
 from curvecast.samplers.hamiltonian import Draws
+from curvecast.workers import Workers
 
 WARM_DURATION, DURATION, HEAVINESS, MOST_LEAPS = 7.0, 11.0, 2.0, 64
 """The data bend the posterior, so trajectories are longer, and stiff axes heavier, than a Gaussian would need."""
@@ -124,7 +125,7 @@ def _slopes(target: Target, state: np.ndarray) -> np.ndarray:
     misfit, walls, level = target.terms.gravity, target.walls, np.empty_like(target.guide)
     synthesise(target.band, state, level)
     depth = np.clip((level + target.guide) * target.terms.sharpness, -1, 1)
-    change = np.float32(0.75) * (depth**2 - 1) * target.terms.sharpness
+    change = cover_slope.py_func(depth) * target.terms.sharpness  # type: ignore[attr-defined]
     slopes = misfit.by_roof.T.copy()
     slopes[:, : len(target.band.modes)] += [analyse(target.band, change * column) for column in misfit.response.T]
     # An uncertain contrast takes up a change of the whole anomaly's strength.

@@ -11,8 +11,8 @@ from functools import partial
 import numpy as np
 
 from curvecast.energies.total import Target, energy
-from curvecast.samplers.chains import DURATION, WANTED_CHANCE, Chains, Samples
-from curvecast.samplers.hamiltonian import Tuning, advance, throw
+from curvecast.samplers.chains import WANTED_CHANCE, Chains, Samples
+from curvecast.samplers.hamiltonian import advance, throw
 from curvecast.samplers.pose import Poses
 from curvecast.samplers.screening import Screen, chance_of
 
@@ -59,7 +59,7 @@ class Ladders:
         plain = self.plain
         plain.warm_up()
         self.heats = self._heats() if self.is_tempered else np.ones(1)
-        self.sizes = np.tile([plain.tuning.step, DURATION, 0.1], (len(self.heats), 1))
+        self.sizes = np.tile([plain.tuning.step, plain.tuning.duration, 0.1], (len(self.heats), 1))
         self.ladders = [[self._start(chain) for _ in self.heats] for chain in range(len(plain.streams))]
         rounds, seen = WARM_UP_ROUNDS * (3 if self.screen else 1), []
         for round_ in range(rounds):
@@ -68,7 +68,7 @@ class Ladders:
             run = partial(self._run, sweeps=SWEEPS_A_ROUND, cooling=cooling)
             chances = np.mean(list(plain.workers.run(run, range(len(self.ladders)))), axis=0)
             self.sizes *= np.exp(2 * (chances - WANTED) / (1 + 4 * round_ / rounds))
-            self.sizes = self.sizes.clip(1e-4, [DURATION, DURATION, 1])
+            self.sizes = self.sizes.clip(1e-4, [plain.tuning.duration, plain.tuning.duration, 1])
             if self.poses and 3 * round_ > rounds and round_ % 2:
                 seen += [self.poses.sighting(ladder[0].state) for ladder in self.ladders]
                 self.jumps = self.poses.jumps_between(np.array(seen))
@@ -138,7 +138,8 @@ class Ladders:
     ) -> tuple[Replica, np.ndarray]:
         chances = WANTED.copy()
         step, duration = float(min(sizes[STEP], sizes[SCREEN])), float(sizes[SCREEN])
-        tuning = Tuning(1 + heat * (self.plain.tuning.masses - 1), step, duration, float(heat))
+        masses = 1 + heat * (self.plain.tuning.masses - 1)
+        tuning = self.plain.tuning._replace(masses=masses, step=step, duration=duration, heat=float(heat))
         draw = advance(now.target, tuning, now.coefficients, throw(rng, 1, len(now.coefficients)))
         chances[STEP] = draw.chances[0]
         if (draw.coefficients[0] != now.coefficients).any():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial import Delaunay, KDTree, QhullError
 
-from curvecast.image import Image
+from curvecast.image import Image, are_within
 from curvecast.marks import MOST_POINTS, Kind, Mark
 from curvecast.seismic.projection import onto_line
 
@@ -52,7 +52,7 @@ def cube_marks(
 ) -> list[Mark]:
     """Marks for points with continuous trace indices (n, 2) and sample indices (n,)."""
     shape, horizon, marks = image.values.shape, Horizon(traces, samples), []
-    within = traces[inside(np.column_stack([samples, traces]), shape)]
+    within = traces[image.holds(np.column_stack([samples, traces]))]
     for axis in (0, 1):
         count = shape[2 - axis]
         for plane in _planes(np.rint(within[:, axis]).astype(int), planes) if count > 1 else ():
@@ -60,10 +60,6 @@ def cube_marks(
             for kind, piece in _pieces(horizon.along(line, 0.5), (shape[0], count)):
                 marks.append(_mark(kind, np.insert(piece, axis + 1, plane, axis=1), image, tolerance))
     return marks
-
-
-def inside(indices: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    return np.asarray(((indices > -0.5) & (indices < np.array(shape) - 0.5)).all(1))
 
 
 def _planes(indices: np.ndarray, most: int) -> np.ndarray:
@@ -105,7 +101,7 @@ def _interpolated(points: np.ndarray, heights: np.ndarray, offset: np.ndarray, t
 def _pieces(curve: np.ndarray, shape: tuple[int, ...]) -> Iterator[tuple[Kind, np.ndarray]]:
     curve = min(curve, curve[curve[:, 1].argsort(kind="stable")], key=_length)  # An overhang keeps its order.
     curve = curve[np.diff(curve, axis=0, prepend=np.inf).any(1)]
-    kept = np.flatnonzero(inside(curve, shape))
+    kept = np.flatnonzero(are_within(curve, shape))
     if not len(kept):
         return
     steps = abs(np.diff(curve[kept], axis=0))

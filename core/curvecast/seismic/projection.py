@@ -6,7 +6,7 @@ import numpy as np
 from skimage.measure import approximate_polygon
 
 from curvecast.errors import InputError
-from curvecast.survey import ECCENTRICITY_SQUARED, EQUATOR_RADIUS
+from curvecast.survey import on_a_plane
 
 
 class Projected(NamedTuple):
@@ -56,9 +56,8 @@ def local_metres(degrees: np.ndarray) -> np.ndarray:
     """Longitudes and latitudes (n, 2) as metres east and north of the first, for a survey of modest size."""
     if (abs(degrees) > (360, 90)).any():
         raise InputError("longitudes and latitudes must be decimal degrees, up to 360 and 90")
-    turns, latitude = np.radians((degrees - degrees[0] + 180) % 360 - 180), np.radians(degrees[:, 1].mean())
-    squash = 1 - ECCENTRICITY_SQUARED * np.sin(latitude) ** 2
-    return turns * EQUATOR_RADIUS / np.sqrt(squash) * (np.cos(latitude), (1 - ECCENTRICITY_SQUARED) / squash)
+    points = on_a_plane(degrees, degrees[len(degrees) // 2])
+    return points - points[0]
 
 
 def _onto_corners(corners: np.ndarray, points: np.ndarray) -> Projected:

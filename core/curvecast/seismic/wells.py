@@ -9,7 +9,6 @@ import numpy as np
 from curvecast.errors import InputError
 from curvecast.image import Image
 from curvecast.marks import Kind, Mark
-from curvecast.seismic.horizon import inside
 
 Event = Literal["top", "in", "base", "boundary", "end"]
 ORDER = ("top", "in", "base", "boundary", "end")
@@ -29,7 +28,7 @@ def well_marks(trace: np.ndarray, picks: Sequence[Pick], image: Image) -> list[M
     place, marks = image.to_physical([0, *trace])[:-1], []
     for kind, depths, tolerance in _statements(sorted(set(picks), key=_order), image):
         points = np.column_stack([np.tile(place, (len(depths), 1)), depths]).round(6)
-        if len(points := points[inside(image.to_indices(points), image.values.shape)]):
+        if len(points := points[image.holds(image.to_indices(points))]):
             marks.append(Mark(kind=kind, points=points.tolist(), tolerance=tolerance))
     return marks
 

@@ -45,14 +45,16 @@ def horizons_of(result: Result) -> Horizons:
     def percentiles(values: np.ndarray) -> np.ndarray:
         ordered = np.sort(np.where(counts > 0, values, np.inf)[:, kept], axis=0)
         ranks = np.outer(PERCENTS, (counts > 0).sum(0)[kept]) // 100
-        return step * np.take_along_axis(ordered, ranks, 0).T
+        return np.take_along_axis(ordered, ranks, 0).T
 
-    ceiling = image.origin[-1] - step / 2
+    def vertical(faces: np.ndarray) -> np.ndarray:
+        return image.to_physical((faces[..., None] - 0.5) * np.eye(image.ndim)[0])[..., -1]
+
     return Horizons(
         np.argwhere(held)[kept] + [part.start for part in result.box[1:]],
         share[kept],
         ((counts > 0) & (bases == len(image.values))).mean(0)[kept],
-        ceiling + percentiles(tops),
-        ceiling + percentiles(bases),
-        percentiles(counts),
+        vertical(percentiles(tops)),
+        vertical(percentiles(bases)),
+        step * percentiles(counts),
     )

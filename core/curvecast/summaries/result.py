@@ -20,8 +20,9 @@ from curvecast.prior.voxels import Voxels
 from curvecast.segment import Size
 from curvecast.settings import Settings
 from curvecast.summaries.diagnostics import ENOUGH_EFFECTIVE, MOST_SAMPLES, Mixing, Status, mixing, status_of
+from curvecast.summaries.gravity_fit import Profile, profile_of
 from curvecast.summaries.guidance import Advice, best_marks, best_wells
-from curvecast.summaries.profile import Profile, profile_of
+from curvecast.summaries.wording import size_words, status_words
 from curvecast.units import Units, units_of
 
 
@@ -36,9 +37,13 @@ class Place(NamedTuple):
     """The share of the present error that the mark is expected to remove, after those listed before it."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """What the samples so far say. Arrays are in NumPy's axis order, like `image.values`."""
+    """What the samples so far say. Arrays are in NumPy's axis order.
+
+    `probability`, `bound`, `median` and `most_likely` have the shape of `image.values`. `histogram` and `masks` cover
+    only the part `box`.
+    """
 
     posterior: Posterior
     voxels: Voxels | Rendering
@@ -59,6 +64,9 @@ class Result:
     response: Response | None = None
     whole: "Result | None" = None
     """The result of which this is one cluster."""
+
+    def __repr__(self) -> str:
+        return f"<Result: {', '.join(filter(None, size_words(self)))}. {status_words(self)}>"
 
     @property
     def image(self) -> Image:
@@ -102,6 +110,7 @@ class Result:
         return self.on_image(self.histogram > level)
 
     def median(self) -> np.ndarray:
+        """The voxels that more than half of the samples hold."""
         return self.bound(0.5)
 
     def most_likely(self, count: int = 3) -> list[np.ndarray]:
@@ -109,11 +118,14 @@ class Result:
         return [self.on_image(mask) for mask in self.most_likely_in_box(count)]
 
     def most_likely_in_box(self, count: int) -> list[np.ndarray]:
-        samples, ranks = np.concatenate(self.states), self.energies.ravel()
-        if not self.has_energy and isinstance(self.voxels, Voxels):
-            ranks = (samples - np.median(samples, axis=0)) ** 2 @ self.prior.field.variances
+        samples = np.concatenate(self.states)
+        if (coefficients := self.voxels.coefficients(samples)) is None:
+            strangeness = samples.sum(1, dtype=float)
+        else:
+            strangeness = (coefficients - np.median(coefficients, axis=0)) ** 2 @ self.prior.field.variances
         # A rejected move repeats a sample, with the same rank.
-        best = np.unique(ranks, return_index=True)[1][:count]
+        ranks = np.c_[self.energies.ravel() * self.has_energy, strangeness]
+        best = np.unique(ranks, return_index=True, axis=0)[1][:count]
         return [self.in_box(self.voxels.mask(sample)) for sample in samples[best]]
 
     def masks(self) -> Iterator[np.ndarray]:
@@ -138,6 +150,7 @@ class Result:
 
     @cached_property
     def size(self) -> Size:
+        """Percentiles of the samples' volume or area, in the physical unit cubed or squared."""
         counts = self.sector_sizes.sum(-1) + np.count_nonzero(self.voxels.fixed_inside)
         return Size(*(np.percentile(counts, (10, 50, 90)) * self.image.voxel_size).tolist())
 
@@ -152,8 +165,15 @@ class Result:
         return status_of(self.mixing, (self.whole or self).samples) if self.settings.gives_bounds else "settled"
 
     @property
+    def is_cut_short(self) -> bool:
+        """Whether the stated number of samples was drawn before the picture had settled."""
+        return self.status == "settling" and bool(self.settings.samples) and (self.whole or self).progress == 1
+
+    @property
     def progress(self) -> float:
         """Roughly the share of the run that is done."""
+        if not self.settings.gives_bounds:
+            return 1.0
         if self.settings.samples:
             return min(1.0, self.samples / self.settings.samples)
         return min(1.0, max((self.mixing.effective_samples or 0) / ENOUGH_EFFECTIVE, self.samples / MOST_SAMPLES))
@@ -175,8 +195,8 @@ class Result:
             free = grid.average(prior.known == 0, prior.grid)
             covers = self.voxels.covers(np.concatenate(self.states)[self.spread_over(600)])
             return best_wells(prior.grid, covers * free, grid, self.histogram)
-        if isinstance(self.voxels, Voxels):
-            return best_marks(prior, grid, self.histogram, np.concatenate(self.states))
+        if (coefficients := self.voxels.coefficients(np.concatenate(self.states))) is not None:
+            return best_marks(prior, grid, self.histogram, coefficients)
         # These samples may be far from the guide, so the advice is reckoned round what most of them hold.
         if not self.histogram.any() or not len(
             (found := Shape.from_mask(grid, self.histogram > self.histogram.max() / 2)).surface

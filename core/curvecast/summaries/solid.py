@@ -15,7 +15,7 @@ from curvecast.segment import Segment
 MOST_CELLS = 150_000
 
 
-class Sight(NamedTuple):
+class Rays(NamedTuple):
     """Over the pixels. Where a ray meets nothing, `light` is 0."""
 
     light: np.ndarray
@@ -53,14 +53,14 @@ class Solid:
         corner = [part.start for part in segment.box] + (np.array([part.start for part in found[0]]) - 2) * skips
         return cls(image, shares, (doubt / most).astype(np.float32), corner, step / image.array_spacing)
 
-    def seen(self, turn: np.ndarray, side: int) -> Sight:
+    def seen(self, turn: np.ndarray, side: int) -> Rays:
         """On a square of pixels. The rows of `turn` are the physical directions right, down and away."""
         steps, shape = self.strides[:, None] * self.image.steps, np.array(self.shares.shape)
         radius = 0.5 * np.linalg.norm(np.abs(steps).T @ shape)
         moves = turn @ np.linalg.inv(steps)
         moves *= np.array([1.5 * radius / side] * 2 + [0.8 / np.linalg.norm(moves[2])])[:, None]
         count = int(2 * radius / np.linalg.norm(moves[2] @ steps))
-        sight = Sight(*(np.zeros((side, side, *more), np.float32) for more in ((), (), (3,))))
+        sight = Rays(*(np.zeros((side, side, *more), np.float32) for more in ((), (), (3,))))
         lamp = np.array([-0.35, -0.45, -0.82]) @ turn @ np.linalg.inv(steps)
         start = (shape - 1) / 2 - np.array([side / 2, side / 2, count / 2]) @ moves
         _cast(self.shares, self.doubt, start, moves, count, lamp / np.linalg.norm(lamp), sight)
@@ -75,7 +75,7 @@ def _cast(
     moves: np.ndarray,
     count: int,
     lamp: np.ndarray,
-    sight: Sight,
+    sight: Rays,
 ) -> None:
     """`moves` are the steps, in cells, to the next column, to the next row and along a ray."""
     (depth, height, width), (dz, dy, dx) = shares.shape, moves[2]

@@ -7,14 +7,14 @@ import numpy as np
 
 from curvecast.prior.rendering import Rendering
 from curvecast.prior.voxels import Voxels
-from curvecast.samplers.chains import CHAINS, Workers
 from curvecast.summaries.counting import BATCH, SECTORS, batch_of, count_batch, sector_of
+from curvecast.workers import CHAINS, Workers
 
 MOST_TRACED = 2048
 """Draws of a chain whose sizes and states are kept. Beyond that they are thinned evenly."""
 
 
-class Trace(NamedTuple):
+class History(NamedTuple):
     """Each is (chains, draws, ...)."""
 
     sector_sizes: np.ndarray
@@ -29,7 +29,7 @@ class Tally:
         self.voxels = voxels
         self.draws = 0
         self.counts = np.zeros(np.count_nonzero(voxels.free), np.uint32)
-        self.trace = Trace(*[np.zeros(0)] * 3)
+        self.trace = History(*[np.zeros(0)] * 3)
         self._stride = 1
 
     def add(self, states: np.ndarray, energies: np.ndarray, workers: Workers) -> None:
@@ -42,7 +42,7 @@ class Tally:
         self.draws += count
         while trace[0].shape[1] > MOST_TRACED:
             trace, self._stride = [part[:, ::2].copy() for part in trace], 2 * self._stride
-        self.trace = Trace(*trace)
+        self.trace = History(*trace)
 
     def histogram(self) -> np.ndarray:
         """The share of the samples that hold each voxel of the box."""

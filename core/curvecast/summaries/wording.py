@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from curvecast.segment import Size
     from curvecast.settings import Settings
     from curvecast.stations import Stations
-    from curvecast.summaries.profile import Profile
+    from curvecast.summaries.gravity_fit import Profile
     from curvecast.summaries.result import Result
     from curvecast.units import Units
 
@@ -17,10 +17,10 @@ DISAGREEMENT = "They found different boundaries, so the bounds are not reliable.
 
 def size_words(result: Result) -> tuple[str, str]:
     """The median size with its unit, and its interval."""
-    return sizes_words(result.size, result.units, result.settings)
+    return interval_words(result.size, result.units, result.settings)
 
 
-def sizes_words(sizes: Size, units: Units, settings: Settings) -> tuple[str, str]:
+def interval_words(sizes: Size, units: Units, settings: Settings) -> tuple[str, str]:
     low, middle, high = (size * units.size_factor for size in sizes)
     digits = 0 if middle >= 100 else 1 if middle >= 10 else 2 if middle >= 1 else 3
     interval = f"10 to 90%: {low:,.{digits}f} to {high:,.{digits}f}"
@@ -32,6 +32,7 @@ def status_words(result: Result) -> str:
         return "Gradient descent gives one answer, and no bounds"
     effective = result.mixing.effective_samples
     status = "Exploring" if result.is_exploring and result.status == "settling" else result.status.capitalize()
+    status = "Stopped before settling" if result.is_cut_short else status
     return status + (f" · {effective:,.0f} effective samples" if effective else "")
 
 

@@ -65,13 +65,9 @@ def read_with_itk(path: Path, volume: Volume, kind: str, is_colour: bool = False
 
 
 def write_with_itk(image: Image, path: Path) -> None:
-    written = sitk.GetImageFromArray(image.values, False)
-    written.SetSpacing(image.spacing)
-    written.SetOrigin(image.origin)
-    written.SetDirection(image.direction)
     path.touch()
     try:
-        sitk.WriteImage(written, itk_name(path), useCompression=True)
+        sitk.WriteImage(image.to_sitk(), itk_name(path), useCompression=True)
     except RuntimeError as error:
         cause = str(error).strip().splitlines()[-1].rpartition("): ")[2].removeprefix("sitk::ERROR: ").strip()
         raise InputError(f"cannot be written: {cause}") from None

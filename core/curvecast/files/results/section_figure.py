@@ -8,11 +8,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from curvecast.files.access import PathLike, replacing
-from curvecast.files.results.figure import BOUNDS
+from curvecast.files.figure import BOUNDS
 from curvecast.slicing import grey_range
 from curvecast.stations import Stations
 from curvecast.summaries.contours import contour_lines
-from curvecast.summaries.profile import Profile
+from curvecast.summaries.gravity_fit import Profile
 from curvecast.summaries.result import Result
 from curvecast.summaries.wording import fit_words, size_words
 from curvecast_resources import palette

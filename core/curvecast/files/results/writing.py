@@ -88,7 +88,7 @@ def write_results(
     own = (("probability", segment.on_grid(shape)), ("mask", segment.on_grid(shape, 0.5) * label))
     for name, values in chain(own, _images(clusters, modes)):
         written.add(path := Path(folder) / f"{name}.nii.gz")
-        write_image(replace(result.image, values=values), path)
+        write_image(result.image.with_values(values), path)
     if formats:
         facts["exports"] = [path.name for path in export(result.image, [segment], folder, formats)]
     if result.kept:
@@ -116,7 +116,7 @@ def write_project_results(project: Project, folder: PathLike, formats: Sequence[
     for segment in segments:
         shares[segment.box] += segment.histogram
     for name, values in zip(RESULT_NAMES, (shares.clip(0, 1), Job(image, segments).labels()), strict=False):
-        write_image(replace(image, values=values), Path(folder) / name)
+        write_image(image.with_values(values), Path(folder) / name)
     settings = {each.label: each.settings for each in project.structures}
     structures = [
         {"name": each.name, "label": each.label, "status": each.status, "size": each.size._asdict()}

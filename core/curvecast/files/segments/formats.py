@@ -71,7 +71,7 @@ def export(
 
 def _files(job: Job, keys: Iterable[str]) -> Files:
     files: Files = {}
-    for key in keys:
+    for key in [keys] if isinstance(keys, str) else keys:
         check_formats([key])
         module, function = FORMATS[key].files.split(":")
         with naming(f"cannot export {key}"):

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from curvecast.files.access import replacing
-from curvecast.files.results.figure import draw_contours, draw_plane
+from curvecast.files.figure import draw_contours, draw_plane
 from curvecast.files.segments.job import Files, Job
 from curvecast.files.segments.matching import first_of
 from curvecast.files.segments.names import one_line

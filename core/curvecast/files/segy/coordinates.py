@@ -8,7 +8,7 @@ from segyio import TraceField
 
 from curvecast.files.segy.layout import SegyLayout
 from curvecast.files.segy.traces import Headers, factors, is_scalar
-from curvecast.survey import ECCENTRICITY_SQUARED, EQUATOR_RADIUS
+from curvecast.survey import EQUATOR_RADIUS, on_a_plane
 
 USUAL_BYTES = (TraceField.CDP_X, TraceField.SourceX, TraceField.GroupX)
 ANGLES = {2: "seconds of arc", 3: "degrees", 4: "degrees, minutes and seconds"}
@@ -56,7 +56,7 @@ class Coordinates:
             if not could_be_angles:
                 return type(self)(self.layout, f"{self.words}: not used, since they cannot be {ANGLES[unit]}")
             rounding = np.radians(self.rounding / (1 if unit == 3 else 3600)) * EQUATOR_RADIUS
-            local = _on_a_plane(degrees, degrees[known][known.sum() // 2])
+            local = on_a_plane(degrees, degrees[known][known.sum() // 2])
             return replace(self, words=f"{self.words} {ANGLES[unit]}", points=local, rounding=rounding)
         if could_be_angles and np.median(gaps(points[known])) < 0.01:
             return type(self)(self.layout, f"{self.words}: not used, since they look like degrees")
@@ -87,11 +87,3 @@ def _degrees(points: np.ndarray, unit: int) -> np.ndarray:
         size = np.abs(points)
         return np.sign(points) * (size // 10000 + size // 100 % 100 / 60 + size % 100 / 3600)
     return points / 3600 if unit == 2 else points
-
-
-def _on_a_plane(degrees: np.ndarray, centre: np.ndarray) -> np.ndarray:
-    """Longitudes and latitudes as metres east and north, on the plane that touches the ellipsoid at `centre`."""
-    (east, north), middle = np.radians(degrees - (centre[0], 0)).T, np.radians(centre[1])
-    radius = EQUATOR_RADIUS / np.sqrt(1 - ECCENTRICITY_SQUARED * np.sin(north) ** 2)
-    outward, polar = radius * np.cos(north), radius * (1 - ECCENTRICITY_SQUARED) * np.sin(north)
-    return np.column_stack([outward * np.sin(east), polar * np.cos(middle) - outward * np.cos(east) * np.sin(middle)])

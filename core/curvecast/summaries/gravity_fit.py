@@ -42,7 +42,7 @@ def profile_of(result: Result) -> Profile:
     assert response is not None
     gravity, numbers = response.attraction.gravity, result.spread_over(SAMPLES)
     states, count = np.concatenate(result.states)[numbers], len(gravity.stations.x)
-    readings = response.readings(result.voxels.covers(states), states)
+    readings = response.readings(result.voxels.covers(states), result.voxels.coefficients(states))
     # The cells give the spread, and the voxels the mean.
     readings += response.attraction.of(result.histogram, result.voxels.grid) - readings.mean(0)
     weight = 1 / max(1.0, ((response.fitted(readings)[1] / response.errors) ** 2).mean())

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from curvecast import Gravity, Stations
+from curvecast import Gravity, Stations, sample
+from curvecast.experiments.bodies import salt
 from curvecast.summaries.wording import fit_words
 from salt_scenes import KEEL, KEELED, MIDDLE, SEED, TOP, bounds_at, invert, plain_result, readings_of, well
 from shapes import dice
@@ -64,3 +65,19 @@ def test_the_bounds_are_wider_and_a_well_helps_most_where_there_are_no_stations(
 
 def test_no_well_is_suggested_where_there_is_one():
     assert all(abs(place.point[0] - MIDDLE) > 300 for place in invert([TOP, *well(MIDDLE, base=KEEL)]).next)
+
+
+def test_descent_under_an_uncertain_top_has_a_fit():
+    phantom = salt()
+    result = sample(phantom.image, phantom.marks, **phantom.choices(sampler="descent"))
+    assert result.progress == 1
+    assert result.profile.noise < 0.2 * np.ptp(phantom.aids.gravity.stations.gz)
+
+
+def test_a_regional_trend_does_not_raise_the_least_error():
+    phantom = salt()
+    stations, errors = phantom.aids.gravity.stations, []
+    for slope in (0, 0.01):
+        gravity = Gravity(Stations(stations.x, stations.gz + slope * stations.x), -250)
+        errors.append(sample(phantom.image, phantom.marks, gravity=gravity, samples=4).response.errors)
+    assert errors[0] == pytest.approx(errors[1])

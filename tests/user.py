@@ -4,9 +4,14 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QComboBox
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def type_in(form, name, text):
+    field = form.fields[name]
+    (field.lineEdit() if isinstance(field, QComboBox) else field).setText(text)
 
 
 class User:

@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from curvecast import Aids, Image, Mark, Project, Segment, Settings, Structure
+from curvecast.editing.located import Located
 from curvecast.placing import Plane, place
 from curvecast.settings import EVIDENCE_OF, Evidence
-from curvecast_app.editing.located import Located
 
 if TYPE_CHECKING:
     from curvecast import Result
@@ -49,10 +49,6 @@ class Document(QObject):
     def of(cls, image: Image, name: str, marks: Sequence[Mark] = (), **parts: Any) -> Self:
         """With one structure. `parts` are its other fields."""
         return cls(Project(image, (Structure(marks=tuple(marks), **parts),)), name)
-
-    @classmethod
-    def of_demo(cls, name: str) -> Self:
-        return cls(demo_project(name), f"Demo: {name}")
 
     @property
     def home(self) -> Path | None:
@@ -204,14 +200,6 @@ class _Edit(QUndoCommand):
     def _swap(self, active: int) -> None:
         project, self._other = self._other, self._document.project
         self._document._go_to(project, active)
-
-
-def demo_project(name: str) -> Project:
-    from curvecast.experiments.demos import DEMOS
-
-    phantom = DEMOS[name]()
-    structure = Structure(marks=tuple(phantom.marks), settings=phantom.settings, aids=phantom.aids)
-    return Project(phantom.image, (structure,))
 
 
 def _work_in(project: Project) -> list[tuple[object, ...]]:

@@ -10,24 +10,25 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
-from curvecast import Aids, InputError, Structure
+from curvecast import Aids, InputError, Source, Structure
 from curvecast.crashes import crash_words
 from curvecast_app.asking.dialogs import Dialogs
 from curvecast_app.document import Document
 from curvecast_app.editing.tools import TOOLS
+from curvecast_app.memory import Memory
 from curvecast_app.running.live import LiveSampler
 from curvecast_app.shell.help import help_sheet
-from curvecast_app.shell.memory import Memory
 from curvecast_app.shell.menus import Menus
 from curvecast_app.shell.status import Status
+from curvecast_app.shell.study import Study
 from curvecast_app.shell.welcome import welcome
+from curvecast_app.suffixes import kind_of
 from curvecast_app.tasks.aiding import Aiding
 from curvecast_app.tasks.exporting import Exporting
 from curvecast_app.tasks.filing import Filing
 from curvecast_app.tasks.geology import Geology
 from curvecast_app.tasks.opening import Opening
 from curvecast_app.tasks.structuring import Structuring
-from curvecast_app.tasks.study import Study
 from curvecast_app.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -110,8 +111,14 @@ class Window(QMainWindow):
 
     def open_path(self, path: Path | None, *_: object) -> None:
         """An image, a DICOM folder, a project or a list of cases."""
-        if path:
-            self.study.open(path) if path.suffix.lower() == ".csv" else self.open(partial(self.opening.path, path))
+        if not path:
+            return
+        if (kind := kind_of(path)) == "cases":
+            self.study.open(path)
+        elif kind == "project":
+            self.open(partial(self.opening.project, path))
+        else:
+            self.open(partial(self.opening.source, Source(path=path)))
 
     def open_demo(self, name: str) -> None:
         self.open(partial(self.opening.demo, name))

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QAbstractSpinBox, QHBoxLayout, QWidget
 from curvecast import Structure
 from curvecast_app.document import Document
 from curvecast_app.editing.drawing import Drawing
+from curvecast_app.memory import Memory
 from curvecast_app.panel.panel import Panel
 from curvecast_app.running.live import LiveSampler, Shown
-from curvecast_app.running.player import Player
-from curvecast_app.shell.memory import Memory
 from curvecast_app.views.board import Board
+from curvecast_app.views.player import Player
 from curvecast_app.views.viewing import Viewing
 from curvecast_app.wording import position_words
 

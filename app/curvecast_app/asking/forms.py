@@ -90,9 +90,6 @@ class Form(QDialog):
         texts = {name: self._editor(field).text().strip() for name, field in self.fields.items()}
         return {name: text for name, text in texts.items() if text}
 
-    def type_in(self, name: str, text: str) -> None:
-        self._editor(self.fields[name]).setText(text)
-
     def _select(self, name: str) -> None:
         self.fields[name].setFocus()
         self._editor(self.fields[name]).selectAll()

@@ -25,25 +25,24 @@ def demo(
     overwrite: Overwrite = False,
 ) -> None:
     """A marked example on a generated image, sampling live."""
-    from curvecast.experiments.demos import DEMOS
+    from curvecast_app.demos import demo_of
 
-    if name not in DEMOS:
-        raise InputError(f"there is no demo '{name}'; choose from {', '.join(DEMOS)}")
+    project, title = demo_of(name)
     if out is None and has_display():
         from curvecast_app.document import Document
         from curvecast_app.launch import launch
 
-        raise typer.Exit(launch(Document.of_demo(name)))
+        raise typer.Exit(launch(Document(project, title)))
 
     from curvecast.files.figure import write_figure
     from curvecast.files.images import write_image
     from curvecast.files.results import all_results_in
 
-    phantom, out = DEMOS[name](), out or Path(f"curvecast-demo-{name}")
+    structure, out = project.structures[0], out or Path(f"curvecast-demo-{name}")
     with saving(out, [], all_results_in(out), overwrite) as draft:
-        write_image(phantom.image, draft / "demo-image.nii.gz")
-        curvecast.write_marks(phantom.marks, draft / "demo-marks.json")
-        result, found = sample_to(draft, phantom.image, phantom.marks, phantom.choices())
+        write_image(project.image, draft / "demo-image.nii.gz")
+        curvecast.write_marks(structure.marks, draft / "demo-marks.json")
+        result, found = sample_to(draft, project.image, structure)
         write_figure(result, draft / "figure.png")
     describe(result, found, out)
 

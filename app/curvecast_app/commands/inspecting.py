@@ -21,8 +21,8 @@ from curvecast_app.commands.options import (
     Segy,
     Series,
     Volume,
-    open_source,
     pairs,
+    read_source,
 )
 
 
@@ -75,7 +75,7 @@ def info(
     if series is None and not as_json and file.is_dir() and len(choices := curvecast.list_series(file)) > 1:
         typer.echo("\n".join([*map(str, choices), "Choose one with --series."]))
         return
-    _, image = open_source(file, series, volume, domain, segy, inline, crossline)
+    image = read_source(file, series, volume, domain, segy, inline, crossline)
     facts: dict[str, Any] = {name: getattr(image, name) for name in ("size", "spacing", "origin", "direction")}
     facts |= zip(("min", "max", "mean"), extremes(image) or (None,) * 3, strict=True)
     print_facts(facts, as_json)

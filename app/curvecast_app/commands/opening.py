@@ -49,20 +49,21 @@ def open_window(
     crossline: Crossline = None,
 ) -> None:
     """Open the window. The word `open` may be left out."""
-    from curvecast.files.projects import SUFFIX, LostImageError
+    from curvecast.files.projects import LostImageError
     from curvecast.placing import place
+    from curvecast_app.suffixes import kind_of
 
-    suffix, extra = file.suffix.lower() if file else "", marks or model or guide or probability
-    if extra and (not file or suffix in (SUFFIX, ".csv")):
+    kind, extra = kind_of(file) if file else None, marks or model or guide or probability
+    if extra and kind != "image":
         raise InputError(f"{extra}: name an image for it to go with")
     if not file:
         _launch()
-    elif suffix == ".csv":
+    elif kind == "cases":
         from curvecast.files.case_lists import read_case_list
 
         read_case_list(file)
         _launch(then=lambda window: window.study.open(file))
-    elif suffix == SUFFIX:
+    elif kind == "project":
         try:
             _launch(curvecast.read_project(file), file.name, file)
         except LostImageError:

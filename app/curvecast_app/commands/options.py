@@ -71,11 +71,11 @@ def source_of(
     return Source(path=path, options=options, inline=inline, crossline=crossline)
 
 
-def open_source(path: Path, *choices: Any) -> tuple[Source, Image]:
+def read_source(path: Path, *choices: Any) -> Image:
     """`choices` are those of `source_of`."""
     source = source_of(path, *choices)
     with asking("--segy {}="):
-        return source, source.read()
+        return source.read()
 
 
 def read_aids(

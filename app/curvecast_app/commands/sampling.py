@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 import curvecast
-from curvecast.errors import InputError, MarkError, naming
+from curvecast.errors import InputError, MarkError, naming, validating
+from curvecast.settings import Evidence, Sampler, Settings
 from curvecast.summaries.wording import DISAGREEMENT, fit_words, size_words, status_words
 from curvecast_app.commands import salt
 from curvecast_app.commands.console import progress
@@ -28,14 +29,16 @@ from curvecast_app.commands.options import (
     Series,
     Threads,
     Volume,
-    open_source,
     read_aids,
+    read_source,
 )
 from curvecast_app.commands.saving import Exports, Out, Overwrite, saving
 
 if TYPE_CHECKING:
-    from curvecast import Image, Mark, Result, Structure
+    from curvecast import Image, Result, Structure
     from curvecast.summaries.clusters import Cluster
+
+DEFAULTS = Settings()
 
 
 def sample(
@@ -49,9 +52,9 @@ def sample(
     label: Labels = None,
     probability: ProbabilityFile = None,
     samples: Annotated[int | None, Option(help="Samples over all chains. Default: until settled.")] = None,
-    seed: Annotated[int, Option(help="The same seed gives the same result.")] = 0,
+    seed: Annotated[int, Option(help="The same seed gives the same result.")] = DEFAULTS.seed,
     threads: Threads = None,
-    evidence: Annotated[str, Option(help="auto, none, chan-vese, histograms or band.")] = "auto",
+    evidence: Annotated[Evidence, Option(help="What the image says of the boundary.")] = DEFAULTS.evidence,
     mean_outside: Annotated[float | None, Option(help="For chan-vese. Default: learned.")] = None,
     mean_inside: Annotated[float | None, Option(help="For chan-vese. Default: learned.")] = None,
     noise: Annotated[float | None, Option(help="Its standard deviation, for chan-vese. Default: learned.")] = None,
@@ -64,10 +67,12 @@ def sample(
         list[Path] | None, Option(help="A mask or marks for the Parzen shape prior; repeat for more.")
     ] = None,
     exemplar_weight: Annotated[list[float] | None, Option(help="One for each exemplar. Default: equal.")] = None,
-    shape_weight: Annotated[float, Option(help="The energy of missing the whole of an exemplar.")] = 60.0,
+    shape_weight: Annotated[
+        float, Option(help="The energy of missing the whole of an exemplar.")
+    ] = DEFAULTS.shape_weight,
     energy: Annotated[Path | None, Option(help="A Python file to run, which defines energy(mask, image).")] = None,
     pieces: Annotated[int | None, Option(help="The number of pieces in every sample. Default: free.")] = None,
-    sampler: Annotated[str, Option(help="hamiltonian, published or descent.")] = "hamiltonian",
+    sampler: Annotated[Sampler, Option(help="How the boundaries are drawn.")] = DEFAULTS.sampler,
     explore: Annotated[bool, Option("--explore", help="Look for separate answers with tempered chains.")] = False,
     clusters: Annotated[bool, Option("--clusters", help="Also write the clusters, as exploring always does.")] = False,
     modes: Annotated[bool, Option("--modes", help="Also write the principal modes.")] = False,
@@ -104,10 +109,27 @@ def sample(
     from curvecast.structure import check_varied
 
     structure = curvecast.Structure(name, label_value)
+    with validating():
+        settings = Settings(
+            samples=samples,
+            seed=seed,
+            evidence=evidence,
+            mean_outside=mean_outside,
+            mean_inside=mean_inside,
+            noise=noise,
+            band_width=band_width,
+            length_weight=length_weight,
+            by_slices=by_slices,
+            shape_weight=shape_weight,
+            pieces=pieces,
+            sampler=sampler,
+            explore=explore,
+            keep_samples=save_samples,
+        )
     sources = [path for path in (marks, *(horizon or ()), wells, guide, probability, *(exemplar or ())) if path]
     if not sources:
         raise InputError("give --marks, --horizon, --wells, --guide, --probability or --exemplar")
-    _, loaded = open_source(image, series, volume, domain, segy, inline, crossline)
+    loaded = read_source(image, series, volume, domain, segy, inline, crossline)
     given = curvecast.read_marks(marks) if marks else []
     given += salt.read_picks(loaded, horizon, horizon_option, wells, well_option, tolerance, velocity)
     physics = {"contrast": contrast, "contrast_error": contrast_error, "deep_contrast": deep_contrast, "strike": strike}
@@ -122,13 +144,10 @@ def sample(
     with naming(image):
         check_varied(loaded, evidence, aids)
     stale = [*all_results_in(out), *(out / path for path in check_exports(loaded, formats or (), name))]
-    choices = vars(aids) | {"samples": samples, "seed": seed, "threads": threads, "keep_samples": save_samples}
-    choices |= {"evidence": evidence, "mean_outside": mean_outside, "mean_inside": mean_inside, "noise": noise}
-    choices |= {"band_width": band_width, "length_weight": length_weight, "by_slices": by_slices}
-    choices |= {"shape_weight": shape_weight, "pieces": pieces, "sampler": sampler, "explore": explore}
+    structure = replace(structure, marks=tuple(given), settings=settings, aids=aids)
     try:
         with saving(out, [image, *sources, gravity, model, energy], stale, overwrite) as draft:
-            result, found = sample_to(draft, loaded, given, choices, clusters, modes, structure, formats or ())
+            result, found = sample_to(draft, loaded, structure, threads, clusters, modes, formats or ())
     except MarkError as error:
         raise InputError(f"{sources[0]}: {error}") from None
     describe(result, found, out)
@@ -137,11 +156,10 @@ def sample(
 def sample_to(
     folder: Path,
     image: Image,
-    marks: list[Mark],
-    choices: dict[str, Any],
+    structure: Structure,
+    threads: int | None = None,
     clusters: bool = False,
     modes: bool = False,
-    structure: Structure | None = None,
     formats: Sequence[str] = (),
 ) -> tuple[Result, list[Cluster]]:
     with progress("Warming up") as show:
@@ -149,7 +167,14 @@ def sample_to(
         def on_result(result: Result) -> None:
             show(f"{result.samples:,} samples", result.progress)
 
-        result = curvecast.sample(image, marks, on_result=on_result, **choices)
+        result = curvecast.sample(
+            image,
+            structure.marks,
+            settings=structure.settings,
+            aids=structure.aids,
+            threads=threads,
+            on_result=on_result,
+        )
         show("Writing", 1)
         found = curvecast.clusters_of(result) if clusters or result.is_exploring else []
         curvecast.write_results(

@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from curvecast import InputError, Mark
+from curvecast.editing.located import Located
+from curvecast.editing.retouching import brushed, corrected, swept
 from curvecast.marks import FEWEST_POINTS
 from curvecast.placing import Plane
 from curvecast.slicing import Slicing
 from curvecast_app.document import Document
-from curvecast_app.editing.located import Located
-from curvecast_app.editing.retouching import brushed, corrected, swept
 from curvecast_app.editing.selecting import DRAG_PIXELS, Selecting
 from curvecast_app.editing.tools import TOOLS, Tool
 from curvecast_app.wording import sentence

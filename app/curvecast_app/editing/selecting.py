@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
 from curvecast import InputError
+from curvecast.editing.retouching import with_points
 from curvecast_app.document import Document
-from curvecast_app.editing.retouching import with_points
 
 DRAG_PIXELS = 4
 """A press that moves less than this is a click."""

@@ -5,11 +5,11 @@ from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QListWidget, QSizePolicy, QVBoxLayout, QWidget
 
+from curvecast.editing.located import Located
 from curvecast.errors import MarkError
 from curvecast.slicing import slicings_of
 from curvecast.units import units_of
 from curvecast_app.editing.drawing import Drawing
-from curvecast_app.editing.located import Located
 from curvecast_app.running.live import LiveSampler
 from curvecast_app.wording import place_words
 from curvecast_resources import palette

@@ -8,6 +8,7 @@ from pydantic import BaseModel, FiniteFloat, TypeAdapter
 
 import curvecast
 from curvecast import Aids, Gravity, Image, InputError, Mark, Project, Source, Stations, Structure
+from curvecast.editing.carrying import on_same_voxels
 from curvecast.files.tables.options import GravityOptions, HorizonOptions, WellOptions
 from curvecast.sections import LINE_NAMES, marks_on_section
 from curvecast.slicing import Slicing
@@ -16,7 +17,6 @@ from curvecast.units import units_of
 from curvecast_app.asking.dialogs import Dialogs
 from curvecast_app.asking.forms import Entry, Form, entries_of
 from curvecast_app.document import Document
-from curvecast_app.editing.retouching import with_points
 from curvecast_app.tasks.opening import Opening
 
 ANY_FILE = "All files (*)"
@@ -79,7 +79,7 @@ class Geology:
         return None
 
     def reread(self, document: Document) -> Document | None:
-        """With other headers, or another meaning of the vertical axis. Marks keep their traces and samples."""
+        """With other headers, or another meaning of the vertical axis. Marks and masks keep their samples."""
         from curvecast.files.images import is_segy
 
         old, source = document.image, document.project.source
@@ -89,15 +89,8 @@ class Geology:
             if not (found := Opening(self._dialogs).read(source) if is_segy(source.path) else self._domain(source)):
                 return None
             source, image = found
-            if image.values.shape != old.values.shape and any(each.marks for each in document.project.structures):
-                raise InputError("That gives another number of traces, so the marks would not fit. Open the file anew")
-            structures = [
-                _with(each, [_moved(mark, old, image) for mark in each.marks]) for each in document.project.structures
-            ]
-            kept = [
-                replace(new, aids=each.aids) for new, each in zip(structures, document.project.structures, strict=True)
-            ]
-            reread = Document(Project(image, tuple(kept), source), document.name, document.path)
+            structures = tuple(on_same_voxels(each, old, image) for each in document.project.structures)
+            reread = Document(Project(image, structures, source), document.name, document.path)
             reread.saved = None if document.is_unsaved or document.path else reread.project
             return reread
         return None
@@ -180,7 +173,3 @@ def _is_time(document: Document) -> bool:
 
 def _with(structure: Structure, marks: list[Mark]) -> Structure:
     return replace(structure, marks=tuple(marks), aids=Aids(), segment=None, is_approved=False)
-
-
-def _moved(mark: Mark, old: Image, new: Image) -> Mark:
-    return with_points(new, mark, old.to_indices(mark.points))

@@ -8,7 +8,8 @@ import curvecast
 from curvecast import Image, InputError, Project, Source, UnclearError
 from curvecast.files.projects import SUFFIX, LostImageError, digest_of
 from curvecast_app.asking.dialogs import CancelledError, Dialogs, image_filter
-from curvecast_app.document import Document, demo_project
+from curvecast_app.demos import demo_of
+from curvecast_app.document import Document
 
 
 class Opening:
@@ -24,11 +25,8 @@ class Opening:
         return self._dialogs.folder_for("Open a DICOM folder")
 
     def demo(self, name: str) -> Document | None:
-        project = self._dialogs.attempt(lambda: demo_project(name), "Making the demo…")
-        return Document(project, f"Demo: {name}") if project else None
-
-    def path(self, path: Path) -> Document | None:
-        return self.project(path) if path.suffix.lower() == SUFFIX else self.source(Source(path=path))
+        found = self._dialogs.attempt(lambda: demo_of(name), "Making the demo…")
+        return Document(*found) if found else None
 
     def source(self, source: Source) -> Document | None:
         with self._dialogs.warning():

@@ -7,10 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
+from curvecast.editing.located import Located
+from curvecast.editing.retouching import nearest_on
 from curvecast.placing import CURVES
 from curvecast.summaries.contours import contour_lines
-from curvecast_app.editing.located import Located
-from curvecast_app.editing.retouching import nearest_on
 from curvecast_app.views.frame import Frame, set_lines
 from curvecast_resources import palette
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from curvecast import Image
 from curvecast.slicing import grey_range
-from curvecast_app.shell.memory import Memory
+from curvecast_app.memory import Memory
 from curvecast_resources import palette
 
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox
 from curvecast_app.asking.export_dialog import ExportDialog
 from curvecast_app.theme import apply_theme
 from curvecast_app.window import Window
-from user import User
+from user import User, type_in
 
 
 @pytest.fixture(autouse=True)
@@ -59,7 +59,7 @@ def dialogs(monkeypatch):
             while True:
                 fill = fills.pop(0) if fills else {}
                 for name, text in fill(dialog) or () if callable(fill) else fill.items():
-                    dialog.type_in(name, text)
+                    type_in(dialog, name, text)
                 dialog.accept()
                 asked.extend([] if dialog.result() else [dialog.problem.text()])
                 if dialog.result() or not fills:

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QMessageBox
 
 from curvecast import Aids, Project, Source, Structure, read_image, read_project, write_project
 from curvecast.batch.case import run_case
+from curvecast.editing.carrying import carried_over
 from curvecast.files.images import write_image
 from curvecast_app.document import Document
-from curvecast_app.tasks.study import carried_over
 from shapes import lumpy_volume
 
 IMAGE, _, MARKS = lumpy_volume()
@@ -26,7 +26,7 @@ from curvecast_app.window import Window
 
 platformdirs.user_state_path = lambda name: pathlib.Path(sys.argv[1])
 application, window = QApplication([]), Window()
-window.open(lambda: window.opening.path(pathlib.Path(sys.argv[2])))
+window.open_path(pathlib.Path(sys.argv[2]))
 for x in range(1, 6):
     if x == 5:
         os.fsync = lambda _: os.kill(os.getpid(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)

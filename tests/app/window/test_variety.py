@@ -10,6 +10,7 @@ from curvecast.settings import Settings
 from curvecast_app.asking.forms import Form
 from curvecast_app.document import Document
 from shapes import arc, ellipse, mark, picture
+from user import type_in
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -64,7 +65,7 @@ def test_the_settings_dialog_names_a_bad_value_and_then_changes_the_sampler(user
 
     def fill_in():
         dialog = user.window.findChild(Form)
-        dialog.type_in("sampler", "descent")
+        type_in(dialog, "sampler", "descent")
         for text in ("0,2", "0.2"):
             dialog.fields["length_weight"].setText(text)
             QTest.keyClick(dialog, Qt.Key.Key_Return)

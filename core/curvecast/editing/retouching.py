@@ -6,10 +6,10 @@ import numpy as np
 from scipy.spatial import KDTree
 from skimage.measure import points_in_poly
 
-from curvecast import Image, Mark
-from curvecast.marks import MOST_POINTS
+from curvecast.editing.located import Located
+from curvecast.image import Image
+from curvecast.marks import MOST_POINTS, Mark
 from curvecast.slicing import Slicing
-from curvecast_app.editing.located import Located
 
 
 def nearest_on(line: np.ndarray, point: np.ndarray) -> tuple[float, float]:

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 from skimage.measure import points_in_poly
 
-from curvecast import Image, Mark
+from curvecast.image import Image
+from curvecast.marks import Mark
 from curvecast.placing import CURVES, Plane, plane_of
 from curvecast.slicing import Slicing
 

@@ -1,14 +1,15 @@
 """Working through a list of cases. Leaving one saves it."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curvecast import Aids, InputError, Project, Structure
+from curvecast import InputError, Project
+from curvecast.editing.carrying import carried_over
 from curvecast.files.projects import digest_of
 from curvecast_app.asking.dialogs import Watch
 from curvecast_app.document import Document
 from curvecast_app.shell.cases import Cases
+from curvecast_app.suffixes import CASE_LISTS, kind_of
 
 if TYPE_CHECKING:
     from curvecast.files.case_lists import CaseEntry
@@ -22,7 +23,8 @@ class Study:
         self.cases.chosen.connect(self.go_to)
 
     def choose_list(self) -> None:
-        self.open(self._dialogs.file_to_open("Open a case list", "Case lists (*.csv *.tsv *.txt);;All files (*)"))
+        patterns = " ".join(f"*{suffix}" for suffix in CASE_LISTS)
+        self.open(self._dialogs.file_to_open("Open a case list", f"Case lists ({patterns});;All files (*)"))
 
     def choose_folder(self) -> None:
         self.open(self._dialogs.folder_for("Open a folder of cases"))
@@ -32,7 +34,7 @@ class Study:
             if path and (entries := self._read(path)) and self._window.may_leave():
                 self._list(entries)
                 self._path = path.absolute()
-                if path.is_file():
+                if kind_of(path) == "cases":
                     self._window.menus.remember(path)
                 self._show(self.cases.first_to_do(), None)
 
@@ -96,23 +98,3 @@ class Study:
         else:
             # The next key then goes on from this case, and not into it again.
             self._window.show_document(None, entry)
-
-
-def carried_over(fresh: Project, last: Project) -> Project:
-    """A case that has not been begun gets the last one's structures, empty, and with their models.
-
-    One that starts from masks or marks gets the model of each label, and its name and colour unless it has its own.
-    """
-    is_alike = len(fresh.image.long_axes) == len(last.image.long_axes)
-    earlier, structures = {each.label: each for each in last.structures}, list(fresh.structures)
-    if fresh.progress == "new":
-        aids = Aids(fresh.structures[0].aids.model)
-        structures = [
-            Structure(each.name, each.label, each.colour, (), each.settings, aids) for each in last.structures
-        ]
-    for number, each in enumerate(structures):
-        if old := earlier.get(each.label):
-            look = old if each.name in (f"Label {each.label}", f"Structure {each.label}") else each
-            aids = replace(each.aids, model=each.aids.model or (old.aids.model if is_alike else None))
-            structures[number] = replace(each, name=look.name, colour=look.colour, aids=aids)
-    return replace(fresh, structures=tuple(structures))

@@ -1,0 +1,1 @@
+"""Changes to marks, structures and projects, as the window makes them."""

@@ -65,19 +65,19 @@ def session(name: str, image: Image, marks: list[Mark], folder: Path, **aids: An
             stepped[0] = time.perf_counter()
             viewing.go_to_slice(across, image.values.shape[across] // 2 + round(4 * np.sin(5 * stepped[0])))
 
-    wait(lambda: window.sampler.snapshot.modes)
+    wait(lambda: window.work.run.snapshot.modes)
     for number in range(5):
         meanwhile, edit = scroll if number > 2 else lambda: None, time.perf_counter()
         document.add(marks[-1])
         edit = time.perf_counter() - edit
         steps = [
             wait(lambda: document.segment, meanwhile),
-            wait(lambda: window.sampler.snapshot.is_done, meanwhile),
-            wait(lambda: window.sampler.snapshot.modes, meanwhile),
+            wait(lambda: window.work.run.snapshot.is_done, meanwhile),
+            wait(lambda: window.work.run.snapshot.modes, meanwhile),
         ]
         times.append([*(edit + np.cumsum([step[0] for step in steps])), max(edit, *(step[1] for step in steps))])
         document.remove(len(marks) - 1)
-        wait(lambda: window.sampler.snapshot.modes)
+        wait(lambda: window.work.run.snapshot.modes)
     still, scrolling = np.median(times[:3], 0).tolist(), np.max(times[3:], 0).tolist()
     for words, seconds in zip(
         ("mark to first overlay", "mark to settled", "to clusters and modes"), still, strict=False

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
@@ -61,6 +61,10 @@ class User:
     def press(self, keys):
         QTest.keySequence(self.canvas(), QKeySequence(keys))
 
+    def choose(self, name):
+        """A command of the menus."""
+        next(each for each in self.window.menuBar().findChildren(QAction) if each.text() == name).trigger()
+
     def wait_for(self, words="Settled ·"):
         self.qtbot.waitUntil(lambda: words in self.status, timeout=180_000)
-        return self.window.sampler.snapshot.result
+        return self.window.work.run.snapshot.result

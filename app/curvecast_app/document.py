@@ -26,10 +26,12 @@ SMALL_RESULTS = 1_000_000
 class Document(QObject):
     """Marks, settings and aids are those of the active structure. `path` is the project's file, once it has one."""
 
+    inputs_changed = Signal()
+    """The run must start again: the active structure's marks, aids or settings are different, or results lack."""
     edited = Signal()
-    """There is something new to save, or another structure is active."""
-    changed = Signal()
-    """And the run must start again: the active structure's marks, aids or settings are different, or results lack."""
+    """After any edit, save or change of the active structure, and so after `inputs_changed`."""
+    results_arrived = Signal()
+    """Sampling has given a structure a result. That is no edit."""
     refused = Signal(str)
     """Why an edit was not made."""
 
@@ -86,13 +88,23 @@ class Document(QObject):
     def is_unsaved(self) -> bool:
         return not self.saved or _work_in(self.project) != _work_in(self.saved)
 
-    def keep(self, result: "Result") -> None:
-        """A result of the active structure as it is now. That is no edit."""
-        self.take(self.project.with_structure(self.active, self.structure.with_result(result)))
+    def with_cluster(self, cluster: "Result | None") -> Project:
+        """The project as it looks while one cluster, if any, stands for the active structure. Nothing is changed."""
+        return (
+            self.project.with_structure(self.active, self.structure.with_result(cluster)) if cluster else self.project
+        )
 
-    def take(self, project: Project, segments: list[Segment] | None = None) -> None:
+    def store_results(self, project: Project, segments: list[Segment] | None = None) -> None:
         """The same project with further results, and its `segments` if they are known."""
         self.project, self._segments = project, segments
+        self.results_arrived.emit()
+
+    def mark_saved(self, project: Project, path: Path) -> None:
+        self.saved, self.path = project, path
+        self.edited.emit()
+
+    def refuse(self, why: str) -> None:
+        self.refused.emit(why)
 
     def activate(self, number: int) -> None:
         if number != self.active:
@@ -107,9 +119,9 @@ class Document(QObject):
     def may_edit(self, plane: Plane | None = None) -> bool:
         """Says why not, if the structure or this plane of it is approved."""
         if self.structure.is_approved:
-            self.refused.emit(f"{self.structure.name} is approved. Withdraw that (Shift+A) to change it.")
+            self.refuse(f"{self.structure.name} is approved. Withdraw that (Shift+A) to change it.")
         elif plane and self.is_approved(plane):
-            self.refused.emit("This slice is approved. Withdraw that (A) to change it.")
+            self.refuse("This slice is approved. Withdraw that (A) to change it.")
         else:
             return True
         return False
@@ -140,8 +152,8 @@ class Document(QObject):
         new = [mark for mark in marks if self._locate(mark).plane not in planes]
         self.set_marks(text, [*(each.mark for each in kept), *new])
 
-    def set_aids(self, aids: Aids) -> None:
-        self._change("change the start", aids=aids)
+    def set_aids(self, text: str, aids: Aids) -> None:
+        self._change(text, aids=aids)
 
     def set_settings(self, settings: Settings) -> None:
         if settings != self.settings:
@@ -149,16 +161,20 @@ class Document(QObject):
 
     def set_evidence(self, evidence: Evidence) -> None:
         if evidence != self.settings.evidence:
-            general = self.settings.model_dump(exclude=set(EVIDENCE_OF))
-            self.set_settings(Settings.model_validate(general | {"evidence": evidence}))
+            self.set_settings(self._settings_with(evidence=evidence, **dict.fromkeys(EVIDENCE_OF)))
 
     def explore(self) -> None:
-        self.set_settings(self.settings.model_copy(update={"explore": True, "sampler": "hamiltonian"}))
+        """Only the Hamiltonian sampler can, and without a length weight it has no surface to measure by slices."""
+        by_slices = self.settings.by_slices and bool(self.settings.length_weight)
+        self.set_settings(self._settings_with(explore=True, sampler="hamiltonian", by_slices=by_slices))
 
     def go_on_from(self, mask: np.ndarray) -> None:
         """Take one of several answers as the guide, and stop looking for others."""
         aids = replace(self.aids, guide=replace(self.image, values=mask))
-        self._change("choose an answer", aids=aids, settings=self.settings.model_copy(update={"explore": False}))
+        self._change("choose an answer", aids=aids, settings=self._settings_with(explore=False))
+
+    def _settings_with(self, **changes: object) -> Settings:
+        return Settings.model_validate(self.settings.model_dump() | changes)
 
     def _change(self, text: str, **parts: Any) -> None:
         if self.may_edit():
@@ -176,7 +192,7 @@ class Document(QObject):
         # Undoing can bring back a project from before its results came in.
         is_sampled = all(each.is_finished for each in project.structures)
         if before != (active, self.marks, self.settings, self.aids) or not is_sampled:
-            self.changed.emit()
+            self.inputs_changed.emit()
         self.edited.emit()
 
 

@@ -1,4 +1,4 @@
-"""The main window: which document is open in it, and that none of its work is lost."""
+"""The main window: its parts, and which document is open in it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,8 +10,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
-from curvecast import Aids, InputError, Source, Structure
-from curvecast.crashes import crash_words
+from curvecast import Aids, Source, Structure
 from curvecast_app.asking.dialogs import Dialogs
 from curvecast_app.document import Document
 from curvecast_app.editing.tools import TOOLS
@@ -24,6 +23,7 @@ from curvecast_app.shell.study import Study
 from curvecast_app.shell.welcome import welcome
 from curvecast_app.suffixes import kind_of
 from curvecast_app.tasks.aiding import Aiding
+from curvecast_app.tasks.autosave import Autosave
 from curvecast_app.tasks.exporting import Exporting
 from curvecast_app.tasks.filing import Filing
 from curvecast_app.tasks.geology import Geology
@@ -43,17 +43,19 @@ class Window(QMainWindow):
         self.status: Status = Status()
         self.opening: Opening = Opening(dialogs)
         self.filing: Filing = Filing(dialogs)
-        self.exporting: Exporting = Exporting(dialogs, self.sampler)
+        self.autosave: Autosave = Autosave(dialogs)
+        self.exporting: Exporting = Exporting(dialogs)
         self.aiding: Aiding = Aiding(dialogs)
         self.structuring: Structuring = Structuring(dialogs)
         self.geology: Geology = Geology(dialogs)
         self.study: Study = Study(self)
         self._work: Workspace | None = None
         self.menus: Menus = Menus(self)
-        self.commands = self.menus.commands
         self.setStatusBar(self.status)
         self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.study.cases)
-        self.sampler.updated.connect(self._follow_run)
+        self.autosave.alarmed.connect(self.status.alarm.setText)
+        self.sampler.failed.connect(self.status.report)
+        self.sampler.prepare()
         self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() * 0.95))
         self.restoreGeometry(QByteArray.fromHex(self.memory.geometry.encode()))
         self.setAcceptDrops(True)
@@ -71,13 +73,15 @@ class Window(QMainWindow):
     def show_document(self, document: Document | None, case: "CaseEntry | None" = None) -> None:
         """In place of the one before, whose work has been saved or given up. Cases of a study keep the view."""
         before, is_next_case, self._work = self._work, bool(case and self.study.cases.current), None
-        self.filing.copy.discard()
+        self.autosave.watch(document)
         self.study.cases.follow(case)
         self.sampler.rest()
         self._work = Workspace(document, self.sampler, self.memory) if document else None
         if self._work and before and is_next_case:
             self._work.take_view(before)
-        self.setCentralWidget(self._work or welcome(self.commands, self.menus.recent))
+        self.setCentralWidget(
+            self._work or welcome(self.menus.buttons("files"), self.menus.buttons("examples"), self.menus.recent)
+        )
         self.menus.enable()
         self.status.pointed.clear()
         self.setWindowTitle(f"{document.name.replace('[*]', '')}[*] – curvecast" if document else "curvecast[*]")
@@ -87,17 +91,19 @@ class Window(QMainWindow):
             return
         self.work.pointed.connect(self.status.pointed.setText)
         self.work.tool_wanted.connect(self.menus.choose_kind)
-        self.work.panel.structures.commanded.connect(self.menus.trigger)
+        self.work.panel.structures.add_buttons(self.menus.buttons("structure"))
         document.refused.connect(self.status.tell)
-        document.edited.connect(self._keep_safe)
+        document.inputs_changed.connect(self.status.pointed.clear)
+        document.edited.connect(self._follow_edit)
+        document.results_arrived.connect(self._follow_results)
         if home := document.home:
             self.dialogs.folder = home.absolute().parent
             if not case:
                 self.menus.remember(home)
-        self._keep_safe()
-        self.commands["Empty"].setVisible(len(self.work.board.views) > 1)
+        self._follow_edit()
+        self.menus.tool_for("empty").setVisible(len(self.work.board.views) > 1)
         tool = before.drawing.tool if before and is_next_case else TOOLS[2 if document.image.survey else 0]
-        self.menus.trigger(tool.name)
+        self.menus.tools[tool].trigger()
         self.work.board.large.canvas.setFocus()
 
     def open(self, make: Callable[[], Document | None]) -> None:
@@ -133,12 +139,7 @@ class Window(QMainWindow):
 
     def recover(self) -> bool:
         """Offer the work that an earlier run left unsaved. Returns whether it was taken up."""
-        if not (found := self.filing.recover()):
-            return False
-        self.show_document(found[0])
-        # Only now is the work in this window's own copy.
-        (found[1].release if self.status.alarm.text() else found[1].discard)()
-        return True
+        return self.autosave.recover(self.show_document)
 
     def do(self, command: Callable[[Document], str | None], reframes: bool = False) -> None:
         """Run a command on the document, with the mark in hand finished, and show what it has to tell."""
@@ -162,41 +163,31 @@ class Window(QMainWindow):
             self.memory.geometry = self.saveGeometry().toHex().toStdString()
             self.memory.store()
             self.hide()
-            self.filing.copy.discard()
+            self.autosave.watch(None)
             self.stop()
 
     def stop(self) -> None:
         self.sampler.stop()
-        self.dialogs.stop()
+        self.dialogs.jobs.stop()
 
     def may_leave(self) -> bool:
         """A case of a study is saved without asking."""
         if self._work is None:
             return True
         self._work.drawing.finish()
-        document, is_case = self._work.document, bool(self.study.cases.current)
-        is_begun = document.project.progress != "new"
-        if is_case and (document.is_unsaved or (is_begun and document.project is not document.saved)):
-            self.filing.save(document)
-        return self.filing.may_leave(document)
+        self.study.save(self._work.document)
+        return self.filing.may_leave(self._work.document)
 
     @Slot()
-    def _follow_run(self) -> None:
-        self.menus.enable()
-        if self._work and self.study.cases.current and self.sampler.snapshot.is_done:
-            self.study.cases.follow(self.study.cases.current, self._work.document.project)
+    def _follow_results(self) -> None:
+        if self.work.document.structure.is_finished:
+            self.study.follow(self.work.document)
 
     @Slot()
-    def _keep_safe(self) -> None:
+    def _follow_edit(self) -> None:
         document = self.work.document
+        self.menus.enable()
         self.setWindowModified(document.is_unsaved)
         if document.path and not (document.is_unsaved or self.study.cases.current):
             self.menus.remember(document.path)
-        self.study.cases.follow(self.study.cases.current, document.project)
-        try:
-            self.filing.copy.follow(document)
-        except Exception as error:
-            cause = str(error).rpartition(": ")[2] if isinstance(error, InputError) else crash_words(error)
-            self.status.alarm.setText(f"Autosave failed ({cause}). Save elsewhere.")
-        else:
-            self.status.alarm.clear()
+        self.study.follow(document)

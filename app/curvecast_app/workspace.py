@@ -7,19 +7,19 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QHBoxLayout, QWidget
 
-from curvecast import Structure
 from curvecast_app.document import Document
 from curvecast_app.editing.drawing import Drawing
 from curvecast_app.memory import Memory
 from curvecast_app.panel.panel import Panel
-from curvecast_app.running.live import LiveSampler, Shown
+from curvecast_app.running.control import RunControl
+from curvecast_app.running.live import LiveSampler
 from curvecast_app.views.board import Board
 from curvecast_app.views.player import Player
 from curvecast_app.views.viewing import Viewing
 from curvecast_app.wording import position_words
 
 if TYPE_CHECKING:
-    from curvecast.summaries.result import Place, Result
+    from curvecast.summaries.result import Place
 
 
 class Workspace(QWidget):
@@ -30,24 +30,18 @@ class Workspace(QWidget):
 
     def __init__(self, document: Document, sampler: LiveSampler, memory: Memory) -> None:
         super().__init__()
-        self.document, self._sampler = document, sampler
+        self.document, self.run = document, RunControl(document, sampler, self)
         self.viewing, self.drawing = Viewing(document.image, memory), Drawing(document)
-        # Connected first, so that the views draw what the document has kept.
-        sampler.updated.connect(self._keep)
-        sampler.other_sampled.connect(self._keep_other)
-        self._resample()
-        self.board = Board(self.viewing, self.drawing, sampler)
-        self.panel = Panel(self.viewing, self.drawing, sampler)
+        self.board = Board(self.viewing, self.drawing, self.run)
+        self.panel = Panel(self.viewing, self.drawing, self.run)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
         row.addWidget(self.board, 1)
         row.addWidget(self.panel)
-        document.changed.connect(self._resample)
-        document.edited.connect(self.viewing.changed)
         self.viewing.changed.connect(self._follow_slice)
         self.panel.marks.chosen.connect(self.board.go_to)
-        self.panel.overlays.play.toggled.connect(Player(self.viewing, sampler, self).play)
+        self.panel.overlays.play.toggled.connect(Player(self.viewing, self.run, self).play)
         self.panel.advised.connect(self._follow_advice)
         for view in self.board.views:
             view.mouse.hovered.connect(self._describe)
@@ -76,44 +70,12 @@ class Workspace(QWidget):
         return f"Undone: {text}" if text else "There is nothing to undo"
 
     def redo(self) -> str:
-        text = self.document.history.redoText()
-        self.drawing.cancel()
+        if not (text := self.document.history.redoText()):
+            return "There is nothing to redo"
+        if self.drawing.points:
+            return "Finish the mark (Enter) or cancel it (Esc) first"
         self.document.history.redo()
-        return f"Redone: {text}" if text else "There is nothing to redo"
-
-    @Slot()
-    def _resample(self) -> None:
-        document = self.document
-        self.pointed.emit("")
-        # A stored result stays as it is. The run is then only for the advice and the curves.
-        self._is_stored = document.structure.is_finished
-        self._kept: Result | None = None
-        self._sampler.restart(document.project, document.active)
-
-    @Slot()
-    def _keep(self) -> None:
-        result, document = self._sampler.snapshot.result, self.document
-        if not result or result is self._kept or result.image is not document.image or document.structure.is_approved:
-            return
-        self._is_stored &= not result.whole
-        self._kept = result
-        if not self._is_stored and not self._take(self._sampler.snapshot.shown):
-            document.keep(result)
-
-    @Slot(object, object, object)
-    def _keep_other(self, before: Structure, after: Structure, shown: Shown) -> None:
-        project = self.document.project
-        if before in project.structures:
-            if not self._take(shown):
-                self.document.take(project.with_structure(project.structures.index(before), after))
-            self._sampler.updated.emit()
-
-    def _take(self, shown: Shown | None) -> bool:
-        """Unless the project has changed since it was made."""
-        if not shown or shown.before() is not self.document.project:
-            return False
-        self.document.take(shown.project, shown.segments)
-        return True
+        return f"Redone: {text}"
 
     @Slot(object)
     def _follow_advice(self, place: "Place") -> None:
@@ -130,7 +92,7 @@ class Workspace(QWidget):
 
     @Slot(object)
     def _describe(self, indices: np.ndarray) -> None:
-        image, segment, voxel = self.document.image, self.document.segment, np.rint(indices).astype(int)
+        image, segment, voxel = self.document.image, self.run.segment, np.rint(indices).astype(int)
         if (voxel < 0).any() or (voxel >= image.values.shape).any():
             self.pointed.emit("")
             return

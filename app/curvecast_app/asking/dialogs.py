@@ -1,12 +1,10 @@
-"""Asking the user for files and answers, and doing slow jobs off the window's thread."""
+"""Asking the user for files and answers."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
-from PySide6.QtCore import QEventLoop, QMetaObject, Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QDialog,
@@ -16,43 +14,23 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QMessageBox,
-    QProgressDialog,
     QVBoxLayout,
     QWidget,
 )
 
 from curvecast.errors import InputError
-from curvecast_app.running.pool import Pool
+from curvecast_app.asking.jobs import CancelledError, Jobs, Made, Watch
 from curvecast_app.theme import icon
 from curvecast_resources import palette
 
 Answer = QMessageBox.StandardButton
 FEW = 6
-PATIENCE = 0.5
-"""The seconds after which a job gets a bar."""
-Made = TypeVar("Made")
 
 
 def image_filter(*more: str) -> str:
     from curvecast.files.images import SUFFIXES
 
     return f"Images ({' '.join(f'*{suffix}' for suffix in (*SUFFIXES, *more))} DICOMDIR);;All files (*)"
-
-
-class CancelledError(Exception):
-    """Raised by a job to end quietly."""
-
-
-class Watch:
-    """Between a job and its bar."""
-
-    share, is_cancelled = 0.0, False
-
-    def report(self, share: float) -> None:
-        """The job calls it where it can stop."""
-        self.share = share
-        if self.is_cancelled:
-            raise CancelledError
 
 
 class Dialogs:
@@ -62,10 +40,7 @@ class Dialogs:
         self.window = window
         self.folder = Path.cwd()
         """Where the next dialog starts."""
-        self._pool = Pool(3)
-
-    def stop(self) -> None:
-        self._pool.shutdown()
+        self.jobs = Jobs(window)
 
     def file_to_open(self, title: str, patterns: str) -> Path | None:
         return _path(QFileDialog.getOpenFileName(self.window, title, str(self.folder), patterns)[0])
@@ -91,43 +66,8 @@ class Dialogs:
 
     def attempt(self, job: Callable[[], Made], words: str = "Reading…", watch: Watch | None = None) -> Made | None:
         with self.warning():
-            return self.wait_for(job, words, watch)
+            return self.jobs.wait_for(job, words, watch)
         return None
-
-    def wait_for(self, job: Callable[[], Made], words: str = "Reading…", watch: Watch | None = None) -> Made:
-        """Run a job on a worker while the window goes on painting. A long one gets a bar, and can be cancelled.
-
-        That raises `CancelledError`. A job that only reads is left to end by itself. One that writes has a `watch`, and
-        is waited for.
-        """
-        bar, loop, timer = QProgressDialog(words, "Cancel", 0, 0, self.window), QEventLoop(), QTimer(interval=50)
-        bar.setWindowModality(Qt.WindowModality.WindowModal)
-        bar.setWindowTitle("curvecast")
-        bar.setAutoReset(False)
-        timer.timeout.connect(loop.quit)
-        timer.start()
-        future, start = self._pool.submit(job), time.monotonic()
-        future.add_done_callback(lambda _: QMetaObject.invokeMethod(loop, "quit", Qt.ConnectionType.QueuedConnection))
-        try:
-            while not future.done():
-                if watch and watch.share:
-                    bar.setMaximum(100)
-                    bar.setValue(int(99 * watch.share))
-                if bar.wasCanceled() and not watch:
-                    raise CancelledError
-                if bar.wasCanceled() and watch:
-                    watch.is_cancelled = True
-                    bar.setLabelText("Stopping…")
-                if time.monotonic() - start > PATIENCE:
-                    bar.show()
-                flags = QEventLoop.ProcessEventsFlag
-                loop.exec(flags.AllEvents if bar.isVisible() else flags.ExcludeUserInputEvents)
-        finally:
-            timer.stop()
-            bar.reset()
-            bar.hide()
-            bar.deleteLater()
-        return future.result()
 
     def warn(self, error: InputError) -> None:
         self._box(str(error), Answer.Ok, icon("alert-outline", palette.DOUBT)).exec()

@@ -11,7 +11,7 @@ from curvecast_app.asking.dialogs import Dialogs, dialog_column
 from curvecast_app.document import Document
 from curvecast_app.theme import icon, label
 
-RESULTS = "results"
+OWN_FILES = "results"
 """What `curvecast sample` writes, of the active structure alone."""
 
 
@@ -23,7 +23,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         salt = ", horizons, realisations, figure" * is_seismic(document.image, document.aids.gravity)
         own = f"Histogram image, median{salt}, summary and marks of this structure"
-        offers = {RESULTS: (own, "" if has_run else "this structure has no result")}
+        offers = {OWN_FILES: (own, "" if has_run else "this structure has no result")}
         offers |= {key: (each.title, each.objection(document.image)) for key, each in FORMATS.items()}
         self._dialogs, self._offered, self.boxes = dialogs, folder, dict[str, QCheckBox]()
         for key, (title, objection) in offers.items():

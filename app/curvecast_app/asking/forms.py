@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from curvecast.errors import InputError, UnclearError, explain
-from curvecast_app.asking.dialogs import CancelledError, dialog_column
+from curvecast_app.asking.dialogs import dialog_column
+from curvecast_app.asking.jobs import CancelledError
 from curvecast_app.theme import icon, label
 from curvecast_app.wording import sentence
 

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QWidget
 from curvecast import Image, InputError, Source
 from curvecast.files.segy import describe_segy
 from curvecast.files.segy.layout import SegyLayout
-from curvecast_app.asking.dialogs import CancelledError, Dialogs
+from curvecast_app.asking.dialogs import Dialogs
 from curvecast_app.asking.forms import Form, entries_of
+from curvecast_app.asking.jobs import CancelledError
 from curvecast_app.wording import sentence
 
 
@@ -20,7 +21,7 @@ class SegyDialog(Form):
     def __init__(self, dialogs: Dialogs, source: Source) -> None:
         def read(values: dict[str, str]) -> tuple[Source, Image]:
             changed = source.model_copy(update={"options": values})
-            return changed, dialogs.wait_for(changed.read)
+            return changed, dialogs.jobs.wait_for(changed.read)
 
         super().__init__(dialogs.window, "SEG-Y headers", entries_of(SegyLayout), read, source.options, " ")
         self._dialogs, self._path = dialogs, Path(source.path)
@@ -43,7 +44,7 @@ class SegyDialog(Form):
     def preview(self) -> None:
         values = self.values
         try:
-            found = self._dialogs.wait_for(lambda: describe_segy(self._path, **values))
+            found = self._dialogs.jobs.wait_for(lambda: describe_segy(self._path, **values))
         except CancelledError:
             return
         except InputError as error:

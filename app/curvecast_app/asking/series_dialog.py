@@ -19,7 +19,7 @@ class SeriesDialog(QDialog):
         super().__init__(dialogs.window)
         self.setWindowTitle("Choose a series")
         self.resize(680, 560)
-        found = dialogs.wait_for(lambda: [(each, each.thumbnail) for each in curvecast.list_series(folder)])
+        found = dialogs.jobs.wait_for(lambda: [(each, each.thumbnail) for each in curvecast.list_series(folder)])
         self._keys, self.list = [each.key for each, _ in found], QListWidget()
         self.list.setIconSize(QSize(SIDE, SIDE))
         self.list.setWordWrap(True)

@@ -89,7 +89,7 @@ class Drawing(QObject):
         try:
             self._add(Mark.model_validate(fields), slicing, np.array(points))
         except InputError as error:
-            self.document.refused.emit(sentence(str(error)))
+            self.document.refuse(sentence(str(error)))
 
     def _add(self, mark: Mark, slicing: Slicing, points: np.ndarray) -> None:
         document, image, kind, near = self.document, self.document.image, mark.kind, CLOSING_PIXELS * self._pixel

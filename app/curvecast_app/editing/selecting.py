@@ -22,7 +22,7 @@ class Selecting(QObject):
         self.number: int | None = None
         self.dragged: np.ndarray | None = None
         """Where the mark's points would be if it were let go now."""
-        document.changed.connect(self._forget)
+        document.inputs_changed.connect(self._forget)
 
     def select(self, number: int | None) -> None:
         self.number, self.dragged = number, None
@@ -53,7 +53,7 @@ class Selecting(QObject):
                         f"move {moved.kind}", [*document.marks[:number], moved, *document.marks[number + 1 :]]
                     )
                 except (InputError, ValueError):
-                    document.refused.emit("The mark cannot go there")
+                    document.refuse("The mark cannot go there")
             self.select(number)
 
     def remove(self) -> None:

@@ -3,7 +3,7 @@
 from curvecast.errors import MarkError, TooFewMarksError
 from curvecast.units import is_seismic
 from curvecast_app.document import Document
-from curvecast_app.running.live import Snapshot
+from curvecast_app.running.snapshot import Snapshot
 
 
 def hint_for(document: Document, snapshot: Snapshot, is_bare: bool) -> str:

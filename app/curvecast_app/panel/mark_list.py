@@ -10,7 +10,7 @@ from curvecast.errors import MarkError
 from curvecast.slicing import slicings_of
 from curvecast.units import units_of
 from curvecast_app.editing.drawing import Drawing
-from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.control import RunControl
 from curvecast_app.wording import place_words
 from curvecast_resources import palette
 
@@ -19,9 +19,9 @@ class MarkList(QWidget):
     chosen = Signal(object)
     """The array indices of a mark that the user wants to see."""
 
-    def __init__(self, drawing: Drawing, sampler: LiveSampler) -> None:
+    def __init__(self, drawing: Drawing, run: RunControl) -> None:
         super().__init__()
-        self._drawing, self._document, self._sampler = drawing, drawing.document, sampler
+        self._drawing, self._document, self._run = drawing, drawing.document, run
         self._first_axis = slicings_of(self._document.image)[0].across
         self.list = QListWidget()
         self.list.setMinimumHeight(2 * self.fontMetrics().height() + 8)
@@ -41,8 +41,8 @@ class MarkList(QWidget):
         self.tolerance.valueChanged.connect(drawing.set_tolerance)
         self.radius.valueChanged.connect(drawing.set_radius)
         self.list.itemClicked.connect(self._choose)
-        self._document.changed.connect(self._fill)
-        sampler.updated.connect(self._show_faults)
+        self._document.inputs_changed.connect(self._fill)
+        run.updated.connect(self._show_faults)
         for signal in (drawing.changed, drawing.selecting.changed):
             signal.connect(self._follow)
         self._fill()
@@ -69,7 +69,7 @@ class MarkList(QWidget):
 
     @Slot()
     def _show_faults(self) -> None:
-        error = self._sampler.snapshot.error
+        error = self._run.snapshot.error
         for number in range(self.list.count()):
             is_faulty = isinstance(error, MarkError) and number in error.marks
             self.list.item(number).setForeground(QColor(palette.FAULT if is_faulty else palette.TEXT))

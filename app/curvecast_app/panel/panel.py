@@ -24,7 +24,7 @@ from curvecast_app.panel.mark_list import MarkList
 from curvecast_app.panel.overlay_box import OverlayBox
 from curvecast_app.panel.structure_bar import StructureBar
 from curvecast_app.panel.variety import Variety
-from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.control import RunControl
 from curvecast_app.theme import label
 from curvecast_app.views.viewing import Viewing
 from curvecast_app.wording import place_words, sentence, side_words
@@ -47,19 +47,19 @@ class Panel(QScrollArea):
     advised = Signal(object)
     """A place that the user wants to mark."""
 
-    def __init__(self, viewing: Viewing, drawing: Drawing, sampler: LiveSampler) -> None:
+    def __init__(self, viewing: Viewing, drawing: Drawing, run: RunControl) -> None:
         super().__init__()
-        self._document, self._viewing, self._sampler = drawing.document, viewing, sampler
+        self._document, self._viewing, self._run = drawing.document, viewing, run
         self._slicings = slicings_of(self._document.image)
         self.size_label, self.interval, self.status = label("size"), label("faint"), label("status")
-        self.aids, self.variety = label("faint"), Variety(self._document, viewing, sampler)
+        self.aids, self.variety = label("faint"), Variety(viewing, run)
         self.structures, self.fit = StructureBar(self._document), label("status")
         self.hint, self.loss = label("hint"), label("fault")
         self.hint.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._listed: tuple[Place, ...] = ()
         self.progress = QProgressBar(textVisible=False)
-        self.places, self.overlays, self.marks = QListWidget(), OverlayBox(viewing), MarkList(drawing, sampler)
+        self.places, self.overlays, self.marks = QListWidget(), OverlayBox(viewing), MarkList(drawing, run)
         self.places.setFixedHeight(5 * (self.fontMetrics().height() + 1) + 6)
         self.places.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.places.itemClicked.connect(self._advise)
@@ -88,8 +88,7 @@ class Panel(QScrollArea):
             column.addWidget(widget)
         column.addWidget(self.marks, 1)
         viewing.changed.connect(self._show_hint)
-        sampler.updated.connect(self._show_snapshot)
-        self._document.edited.connect(self._show_snapshot)
+        run.updated.connect(self._show_snapshot)
         self._show_snapshot()
 
     def go_to_next(self) -> None:
@@ -99,17 +98,17 @@ class Panel(QScrollArea):
 
     @Slot()
     def _advise(self) -> None:
-        self.advised.emit(self._sampler.snapshot.places[self.places.currentRow()])
+        self.advised.emit(self._run.snapshot.places[self.places.currentRow()])
 
     @Slot()
     def _show_hint(self) -> None:
-        self.hint.setText(hint_for(self._document, self._sampler.snapshot, self._viewing.is_bare))
+        self.hint.setText(hint_for(self._document, self._run.snapshot, self._viewing.is_bare))
 
     @Slot()
     def _show_snapshot(self) -> None:
-        result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
+        result, error = self._run.snapshot.result, self._run.snapshot.error
         document, profile = self._document, result.profile if result else None
-        segment, units = document.segment, units_of(document.image, document.aids.gravity)
+        segment, units = self._run.segment, units_of(document.image, document.aids.gravity)
         size, interval = interval_words(segment.size, units, document.settings) if segment else ("–", "")
         self.fit.setText(f"{fit_words(profile)}." if profile else "")
         _colour(self.fit, palette.FAINT if not profile or profile.is_fitted else palette.FAULT)
@@ -128,7 +127,7 @@ class Panel(QScrollArea):
         self.progress.setUpdatesEnabled(False)
         self.progress.setValue(round(5 + 95 * (result.progress if result else 0)) if is_running else 0)
         self.progress.setUpdatesEnabled(True)
-        self._list_places(() if document.structure.is_approved else self._sampler.snapshot.places)
+        self._list_places(() if document.structure.is_approved else self._run.snapshot.places)
         names = [words for name, words in AID_NAMES.items() if getattr(document.aids, name)]
         self.aids.setText(f"With {' and '.join(names)}")
         self.aids.setVisible(bool(names))
@@ -137,7 +136,7 @@ class Panel(QScrollArea):
         if places == self._listed:
             return
         self._listed, row = places, self.places.currentRow()
-        image, result = self._document.image, self._sampler.snapshot.result
+        image, result = self._document.image, self._run.snapshot.result
         self.places.clear()
         for rank, place in enumerate(places, 1):
             where = place_words(image, image.other_order(place.axis), image.to_indices(place.point))
@@ -151,7 +150,7 @@ class Panel(QScrollArea):
         self.places.setCurrentRow(row)
 
     def _status(self) -> tuple[str, bool]:
-        result, error = self._sampler.snapshot.result, self._sampler.snapshot.error
+        result, error = self._run.snapshot.result, self._run.snapshot.error
         structure, image = self._document.structure, self._document.image
         if structure.is_approved:
             return "Approved. It will not move.", False
@@ -165,16 +164,15 @@ class Panel(QScrollArea):
             return sentence(str(error)), not isinstance(error, TooFewMarksError)
         if error:
             return f"Sampling failed: {crash_words(error)}. Your marks are safe; undo the last one to go on.", True
-        if (
-            structure.segment
-            and structure.is_finished
-            and not self._sampler.snapshot.is_done
-            and (not result or result.status == "settling")
-        ):
+        # A stored result is shown while its run catches up.
+        is_catching_up = not self._run.snapshot.is_done and (not result or result.status == "settling")
+        if structure.segment and structure.is_finished and is_catching_up:
             return structure.segment.status.capitalize(), False
         if result is None:
             return (
-                "Settling" if self._sampler.is_ready else "Getting ready. The first start takes longer; keep drawing.",
+                "Settling"
+                if self._run.sampler.is_ready
+                else "Getting ready. The first start takes longer; keep drawing.",
                 False,
             )
         return (

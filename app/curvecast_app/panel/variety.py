@@ -1,11 +1,10 @@
 """The part of the panel that shows how the samples vary: their clusters, and their principal modes."""
 
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import QSignalBlocker, Qt, Slot
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QListWidget, QPushButton, QSlider, QVBoxLayout, QWidget
 
 from curvecast.summaries.wording import size_words
-from curvecast_app.document import Document
-from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.control import RunControl
 from curvecast_app.theme import label
 from curvecast_app.views.viewing import Viewing
 
@@ -14,9 +13,9 @@ NOTCHES = 10
 
 
 class Variety(QWidget):
-    def __init__(self, document: Document, viewing: Viewing, sampler: LiveSampler) -> None:
+    def __init__(self, viewing: Viewing, run: RunControl) -> None:
         super().__init__()
-        self._document, self._viewing, self._sampler = document, viewing, sampler
+        self._viewing, self._run = viewing, run
         self.heading = label("heading", "Separate answers")
         self.clusters, self.go_on = QListWidget(), QPushButton("Go on with this one")
         self.modes, self.amount = QComboBox(), QSlider(Qt.Orientation.Horizontal)
@@ -36,14 +35,17 @@ class Variety(QWidget):
         self.modes.currentIndexChanged.connect(self._show_mode)
         self.amount.valueChanged.connect(self._show_mode)
         self.amount.hide()
-        sampler.updated.connect(self._list)
+        run.updated.connect(self._list)
         self._listed: tuple[object, object] | None = None
         self._list()
 
     @Slot()
     def _list(self) -> None:
-        snapshot = self._sampler.snapshot
-        self.go_on.setEnabled(bool(snapshot.result and snapshot.result.whole))
+        snapshot = self._run.snapshot
+        self.go_on.setEnabled(bool(self._run.cluster))
+        if not self._run.cluster and self.clusters.currentRow() > 0:
+            with QSignalBlocker(self.clusters):
+                self.clusters.setCurrentRow(0)
         if self._listed and self._listed[0] is snapshot.clusters and self._listed[1] is snapshot.modes:
             return
         self._listed = snapshot.clusters, snapshot.modes
@@ -66,11 +68,11 @@ class Variety(QWidget):
 
     @Slot(int)
     def _show_cluster(self, row: int) -> None:
-        self._sampler.show_cluster(row - 1 if row > 0 else None)
+        self._run.show_cluster(row - 1 if row > 0 else None)
 
     @Slot()
     def _show_mode(self) -> None:
-        modes, number = self._sampler.snapshot.modes, self.modes.currentIndex() - 1
+        modes, number = self._run.snapshot.modes, self.modes.currentIndex() - 1
         self.amount.setVisible(number >= 0)
         self._viewing.show_mode(
             modes.level_set(number, self.amount.value() / NOTCHES) if modes and number >= 0 else None
@@ -78,5 +80,5 @@ class Variety(QWidget):
 
     @Slot()
     def _go_on(self) -> None:
-        if result := self._sampler.snapshot.result:
-            self._document.go_on_from(result.median())
+        if cluster := self._run.cluster:
+            self._run.document.go_on_from(cluster.median())

@@ -1,4 +1,4 @@
-"""Sampling behind the window. Each edit starts a numbered run, and whatever an older run still sends is dropped."""
+"""Sampling behind the window. Runs are numbered, and a new one stops the one before."""
 
 from __future__ import annotations
 
@@ -7,62 +7,27 @@ import logging
 import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
-from weakref import ref
 
-import numpy as np
-from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtCore import QObject, Signal
 
 from curvecast.crashes import crash_words
 from curvecast.errors import InputError
 from curvecast.workers import CHAINS, Workers, usable_cores
 from curvecast_app.running.pool import Pool
+from curvecast_app.running.snapshot import Sampled, Snapshot, likely_in
 
 if TYPE_CHECKING:
-    from curvecast import Image, Project, Result, Segment, Structure
-    from curvecast.summaries.clusters import Cluster
-    from curvecast.summaries.modes import Modes
+    from curvecast import Image, Project, Result, Structure
     from curvecast.summaries.result import Place
 
-LIKELY_SAMPLES = 3
 ENOUGH_TO_ADVISE = 90
 """Samples. The places to mark are found then and at the end, so that they do not jump about."""
 PACE = 0.15
 """The least seconds between two pictures of a run that is settling. Drawing them takes a core from the chains."""
-
-
-@dataclass(frozen=True, eq=False)
-class Shown:
-    """A project with one more result. Sharing out large neighbours' voxels is too slow for the window's thread."""
-
-    project: Project
-    segments: list[Segment]
-    before: ref[Project]
-
-    @classmethod
-    def of(cls, before: Project, number: int, result: Result) -> Shown:
-        project = before.with_structure(number, before.structures[number].with_result(result))
-        return cls(project, project.segments(), ref(before))
-
-
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    """All that the window shows of a run. With neither a result nor an error, the run has not reported yet."""
-
-    run: int
-    result: Result | None = None
-    likely: tuple[np.ndarray, ...] = ()
-    places: tuple[Place, ...] = ()
-    error: Exception | None = None
-    clusters: tuple[Cluster, ...] = ()
-    modes: Modes | None = None
-    """These two come last, when the run has ended."""
-    is_done: bool = False
-    """Whether no better result will follow."""
-    shown: Shown | None = None
 
 
 class _OutdatedError(Exception):
@@ -70,39 +35,36 @@ class _OutdatedError(Exception):
 
 
 class LiveSampler(QObject):
-    updated = Signal()
-    other_sampled = Signal(object, object, object)
-    """Another structure, the same with its result, and what is then `Shown`."""
-    _published = Signal(object)
+    published = Signal(object, object)
+    """A `Snapshot`, and a `Sampled` if there is a new result to store. They may be those of a run that was stopped."""
+    prepared = Signal()
+    failed = Signal(object)
+    """What went wrong in preparing."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.snapshot = Snapshot(0)
         self.is_ready = False
-        """Whether the kernels are compiled."""
+        """Whether preparing is over."""
+        self.number = 0
+        """Of the one run that may go on."""
         self._previous: Result | None = None
         self._previous_label = 0
         self._conductor, self._chains = Pool(1), Pool(min(CHAINS, usable_cores()))
         self.errands = Pool(1)
         """For the views' short jobs."""
-        self._published.connect(self._receive)
+
+    def prepare(self) -> None:
+        """Do the slow imports and the compiling while the user is still looking at the image."""
         self._conductor.submit(self._prepare)
 
-    def restart(self, project: Project, active: int) -> None:
-        """Once the active structure has settled, those of the others that have no result get one."""
+    def start(self, project: Project, active: int) -> int:
+        """Returns the run's number. Once the active structure has settled, the others that have no result get one."""
         self.rest()
-        self._conductor.submit(self._run_all, self.snapshot.run, project, active)
-        self.updated.emit()
+        self._conductor.submit(self._run_all, self.number, project, active)
+        return self.number
 
     def rest(self) -> None:
-        self.snapshot = Snapshot(self.snapshot.run + 1)
-
-    def show_cluster(self, number: int | None) -> None:
-        """Show one cluster of the finished run in place of all its samples, or with None all of them again."""
-        result = self.snapshot.clusters[number or 0].result
-        shown = result.whole or result if number is None else result
-        likely = tuple(shown.most_likely_in_box(LIKELY_SAMPLES))
-        self._receive(replace(self.snapshot, result=shown, likely=likely, places=tuple(shown.next), shown=None))
+        self.number += 1
 
     def stop(self) -> None:
         self.rest()
@@ -110,26 +72,22 @@ class LiveSampler(QObject):
         self._chains.shutdown()
         self.errands.shutdown()
 
-    @Slot(object)
-    def _receive(self, snapshot: Snapshot) -> None:
-        if snapshot.run == self.snapshot.run:
-            self.snapshot = snapshot
-            self.updated.emit()
-
     def _prepare(self) -> None:
-        """Do the slow imports and the compiling while the user is still looking at the image."""
-        import arviz_stats.base  # noqa: F401
+        try:
+            import arviz_stats.base  # noqa: F401
 
-        from curvecast.sampling import load_kernels
+            from curvecast.sampling import load_kernels
 
-        load_kernels()
+            load_kernels()
+        except Exception as error:
+            self.failed.emit(error)
         # The collector runs on the window's thread, and would pause it to walk all that numba has loaded.
         gc.freeze()
         self.is_ready = True
-        self._published.emit(self.snapshot)
+        self.prepared.emit()
 
     def _check(self, run: int) -> None:
-        if run != self.snapshot.run:
+        if run != self.number:
             raise _OutdatedError
 
     def _stream(
@@ -142,57 +100,53 @@ class LiveSampler(QObject):
         return closing(stream(image, structure.marks, structure.settings, structure.aids, workers, previous))
 
     def _run_all(self, run: int, project: Project, active: int) -> None:
-        if project.structures[active].has_input:
-            project = self._run(run, project, active)
-        for number, each in enumerate(project.structures):
-            if number != active and not each.is_finished:
-                # What is wrong with it is shown when it is made the active one.
-                with suppress(Exception), self._stream(run, project.image, each) as results:
-                    shown = Shown.of(project, number, deque(results, 1)[0])
-                    self.other_sampled.emit(each, shown.project.structures[number], shown)
-                    project = shown.project
+        snapshot, failures = Snapshot(run), []
+        for number in sorted(range(len(project.structures)), key=lambda number: number != active):
+            structure = project.structures[number]
+            try:
+                if number == active and structure.has_input:
+                    for snapshot, sampled in self._follow(run, project, active):
+                        self.published.emit(snapshot, sampled)
+                        project = sampled.project if sampled else project
+                elif not structure.is_finished:
+                    with self._stream(run, project.image, structure) as results:
+                        sampled = Sampled.of(project, number, deque(results, 1)[0])
+                    self.published.emit(snapshot, sampled)
+                    project = sampled.project
+            except _OutdatedError:
+                return
+            except Exception as error:
+                if not isinstance(error, InputError):
+                    logging.error("curvecast: sampling failed: %s", crash_words(error, frames=12))
+                failures.append((structure.name, error))
+                if number == active:
+                    self.published.emit(snapshot := Snapshot(run, error=error, is_done=True), None)
+        self.published.emit(replace(snapshot, failures=tuple(failures)), None)
 
-    def _run(self, run: int, project: Project, active: int) -> Project:
-        """Returns it with the last result. One that was stored stays as it is."""
-        image, structure, shown = project.image, project.structures[active], None
-        check, places = partial(self._check, run), tuple["Place", ...]()
+    def _follow(self, run: int, project: Project, active: int) -> Iterator[tuple[Snapshot, Sampled | None]]:
+        """The active structure's run. A stored result stays as it is, and the run is then for the advice and curves."""
+        from curvecast.summaries.clusters import clusters_of
+        from curvecast.summaries.modes import modes_of
+
+        structure, check, places = project.structures[active], partial(self._check, run), tuple["Place", ...]()
         # A warm start from another structure would be a bad one.
         previous = self._previous if structure.label == self._previous_label else None
-        try:
-            from curvecast.summaries.clusters import clusters_of
-            from curvecast.summaries.modes import modes_of
-
-            with self._stream(run, image, structure, previous) as results:
-                for result in _paced(results):
-                    # Reading these fills their caches here, off the window's thread.
-                    _ = result.size, result.mixing, result.profile
-                    if result.status != "settling" or (not places and result.samples >= ENOUGH_TO_ADVISE):
-                        places = tuple(result.next)
-                    self._previous, self._previous_label = result, structure.label
-                    if not structure.is_finished:
-                        project = (shown := Shown.of(project, active, result)).project
-                    likely = tuple(result.most_likely_in_box(LIKELY_SAMPLES))
-                    snapshot = Snapshot(
-                        run,
-                        result,
-                        likely,
-                        places,
-                        is_done=result.status == "settled" and not structure.settings.samples,
-                        shown=shown,
-                    )
-                    self._published.emit(snapshot)
-            if not snapshot.is_done:
-                self._published.emit(snapshot := replace(snapshot, is_done=True))
-            clusters = tuple(clusters_of(result, check))
-            _ = [(each.result.next, each.result.profile) for each in clusters]
-            self._published.emit(replace(snapshot, clusters=clusters, modes=modes_of(result, check)))
-        except _OutdatedError:
-            pass
-        except Exception as error:
-            if not isinstance(error, InputError):
-                logging.error("curvecast: sampling failed: %s", crash_words(error, frames=12))
-            self._published.emit(Snapshot(run, error=error, is_done=True))
-        return project
+        with self._stream(run, project.image, structure, previous) as results:
+            for result in _paced(results):
+                # Reading these fills their caches here, off the window's thread.
+                _ = result.size, result.mixing, result.profile
+                if result.status != "settling" or (not places and result.samples >= ENOUGH_TO_ADVISE):
+                    places = tuple(result.next)
+                self._previous, self._previous_label = result, structure.label
+                sampled = None if structure.is_finished else Sampled.of(project, active, result)
+                project = sampled.project if sampled else project
+                is_done = result.progress == 1 if structure.settings.samples else result.status == "settled"
+                yield (snapshot := Snapshot(run, result, likely_in(result), places, is_done=is_done)), sampled
+        if not snapshot.is_done:
+            yield (snapshot := replace(snapshot, is_done=True)), None
+        clusters = tuple(clusters_of(result, check))
+        _ = [(each.result.next, each.result.profile) for each in clusters]
+        yield replace(snapshot, clusters=clusters, modes=modes_of(result, check)), None
 
 
 def _paced(results: Iterable[Result]) -> Iterator[Result]:

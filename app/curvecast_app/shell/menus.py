@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QMenu, QSizePolicy, QToolBar
 
 from curvecast.settings import Evidence
 from curvecast_app.editing.tools import TOOLS, Tool
-from curvecast_app.shell.actions import ACTIONS, MENUS, Action
+from curvecast_app.shell.actions import MENUS, Action, Button
 from curvecast_app.theme import icon
 
 if TYPE_CHECKING:
@@ -28,11 +28,10 @@ EVIDENCE_NAMES: dict[Evidence, str] = {
 class Menus(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._window, self.commands = window, dict[str, QAction]()
-        self._tools, self._evidence = QActionGroup(self), QActionGroup(self)
+        self._window, self._actions, self.tools = window, dict[Action, QAction](), dict[Tool, QAction]()
+        self._tool_group, self._evidence = QActionGroup(self), QActionGroup(self)
         self._recent = QMenu("Recent", window, icon=icon("history"))
         menus = {title.replace("&", ""): self._add_menu(title) for title in MENUS}
-        menus["File"].insertMenu(self.commands["Open the prostate demo"], self._recent)
         self._list_recent()
         self._add_evidence(menus["Sampling"].addMenu(icon("image-search-outline"), "Image evidence"))
         self._add_tools()
@@ -46,13 +45,15 @@ class Menus(QObject):
             self._window.memory.opened(path)
             self._list_recent()
 
-    @Slot(str)
-    def trigger(self, name: str) -> None:
-        self.commands[name].trigger()
+    def buttons(self, place: Button) -> list[QAction]:
+        return [command for action, command in self._actions.items() if action.button == place]
+
+    def tool_for(self, kind: str) -> QAction:
+        return next(command for tool, command in self.tools.items() if tool.kind == kind)
 
     @Slot(str)
     def choose_kind(self, kind: str) -> None:
-        self.trigger(next(tool.name for tool in TOOLS if tool.kind == kind))
+        self.tool_for(kind).trigger()
 
     @Slot()
     def enable(self) -> None:
@@ -68,10 +69,11 @@ class Menus(QObject):
                 "cube": bool(image.ndim == 3 and image.survey),
                 "seismic": bool(image.ndim == 2 or image.survey),
             }
-            self.commands[EVIDENCE_NAMES[document.settings.evidence]].setChecked(True)
-        for action in ACTIONS:
-            self.commands[action.name].setEnabled(has.get(action.needs, False))
-        for group in (self._tools, self._evidence):
+            self._evidence.actions()[list(EVIDENCE_NAMES).index(document.settings.evidence)].setChecked(True)
+        for action, command in self._actions.items():
+            command.setEnabled(has.get(action.needs, False))
+            command.setChecked(bool(document and action.is_on and action.is_on(document)))
+        for group in (self._tool_group, self._evidence):
             group.setEnabled(bool(document))
 
     def _add_menu(self, title: str) -> QMenu:
@@ -79,16 +81,20 @@ class Menus(QObject):
         for action in MENUS[title]:
             if action is None:
                 menu.addSeparator()
-                continue
-            command = self.commands[action.name] = menu.addAction(icon(action.icon), action.name)
-            command.setShortcuts([QKeySequence(key) for key in action.keys])
-            command.setStatusTip(action.tip)
-            command.triggered.connect(partial(self._run, action))
+            elif action == "recent":
+                menu.addMenu(self._recent)
+            else:
+                command = self._actions[action] = menu.addAction(icon(action.icon), action.name)
+                command.setShortcuts([QKeySequence(key) for key in action.keys])
+                command.setStatusTip(action.tip)
+                command.setToolTip(action.name + "".join(f" ({key})" for key in action.keys[:1]))
+                command.setCheckable(bool(action.is_on))
+                command.triggered.connect(partial(self._run, action))
         return menu
 
     def _add_evidence(self, menu: QMenu) -> None:
         for evidence, name in EVIDENCE_NAMES.items():
-            command = self.commands[name] = self._evidence.addAction(menu.addAction(name))
+            command = self._evidence.addAction(menu.addAction(name))
             command.setCheckable(True)
             command.triggered.connect(partial(self._choose_evidence, evidence))
 
@@ -103,7 +109,7 @@ class Menus(QObject):
             command.setCheckable(True)
             command.triggered.connect(partial(self._choose_tool, tool))
             bar.widgetForAction(command).setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            self.commands[tool.name] = self._tools.addAction(command)
+            self.tools[tool] = self._tool_group.addAction(command)
             # A tool that does not fit on a low screen keeps its key.
             self._window.addAction(command)
 
@@ -130,6 +136,9 @@ class Menus(QObject):
             window.work.board.pointed.canvas.setFocus()
         if not action.edits or window.work.document.may_edit():
             action.run(window)
+        if action.is_on:
+            # Qt has toggled it, even if the command was refused.
+            self.enable()
 
     def _choose_evidence(self, evidence: Evidence, *_: object) -> None:
         self._window.work.document.set_evidence(evidence)

@@ -30,6 +30,7 @@ class Status(QStatusBar):
         self.clearMessage()
         self.hint.setText(hint)
 
+    @Slot(object)
     def report(self, error: BaseException) -> None:
         """An unexpected error, without its message, which may name a patient."""
         logging.error("curvecast: %s", crash_words(error, frames=12))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from curvecast import InputError, Project
 from curvecast.editing.carrying import carried_over
 from curvecast.files.projects import digest_of
-from curvecast_app.asking.dialogs import Watch
+from curvecast_app.asking.jobs import Watch
 from curvecast_app.document import Document
 from curvecast_app.shell.cases import Cases
 from curvecast_app.suffixes import CASE_LISTS, kind_of
@@ -37,6 +37,17 @@ class Study:
                 if kind_of(path) == "cases":
                     self._window.menus.remember(path)
                 self._show(self.cases.first_to_do(), None)
+
+    def follow(self, document: Document) -> None:
+        """Show how far the open case, if any, has come."""
+        if self.cases.current:
+            self.cases.follow(self.cases.current, document.project)
+
+    def save(self, document: Document) -> None:
+        """The open case, if any, when it has new work or new results."""
+        has_results = document.project.progress != "new" and document.project is not document.saved
+        if self.cases.current and (document.is_unsaved or has_results):
+            self._window.filing.save(document)
 
     def step(self, step: int) -> None:
         if entry := self.cases.neighbour(step):
@@ -76,19 +87,19 @@ class Study:
         from curvecast.files.case_lists import read_case_list
 
         try:
-            return self._dialogs.wait_for(lambda: read_case_list(path))
+            return self._dialogs.jobs.wait_for(lambda: read_case_list(path))
         except InputError as error:
             others = " Gravity, wells and horizons are loaded from the Section menu." * path.is_file()
             raise InputError(f"{error}.\n\nIt was taken for a list of cases.{others}") from None
 
     def _list(self, entries: "list[CaseEntry]") -> None:
-        self.cases.show_list(entries, self._dialogs.wait_for(lambda: [entry.peek() for entry in entries]))
+        self.cases.show_list(entries, self._dialogs.jobs.wait_for(lambda: [entry.peek() for entry in entries]))
 
     def _show(self, entry: "CaseEntry", last: Project | None) -> None:
         def start() -> Document | None:
             with self._dialogs.warning():
-                project = self._dialogs.wait_for(entry.open)
-                self._dialogs.wait_for(lambda: digest_of(project.image))
+                project = self._dialogs.jobs.wait_for(entry.open)
+                self._dialogs.jobs.wait_for(lambda: digest_of(project.image))
                 return Document(carried_over(project, last) if last else project, entry.name, entry.project)
             return None
 

@@ -1,6 +1,6 @@
 """The page that is shown while nothing is open."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
@@ -8,14 +8,6 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QVBoxLayout, QWi
 
 from curvecast_app.theme import label
 
-COMMANDS = (
-    "Open an image or a project…",
-    "Open a DICOM folder…",
-    "Open a case list…",
-    "Open the prostate demo",
-    "Open the salt demo",
-    "New blank section…",
-)
 STEPS = (
     "1  Draw the part of a boundary that you are sure of.\n"
     "2  curvecast samples the rest, and shows how sure that is.\n"
@@ -23,7 +15,7 @@ STEPS = (
 )
 
 
-def welcome(commands: Mapping[str, QAction], recent: Sequence[QAction]) -> QWidget:
+def welcome(files: Sequence[QAction], examples: Sequence[QAction], recent: Sequence[QAction]) -> QWidget:
     page, middle, buttons = QWidget(), QVBoxLayout(), QGridLayout()
     outer = QGridLayout(page)
     outer.addLayout(middle, 0, 0, Qt.AlignmentFlag.AlignCenter)
@@ -31,23 +23,23 @@ def welcome(commands: Mapping[str, QAction], recent: Sequence[QAction]) -> QWidg
     middle.addWidget(label("size", "curvecast"))
     middle.addWidget(QLabel(STEPS))
     middle.addLayout(buttons)
-    for number, name in enumerate(COMMANDS):
-        button = _button(commands[name], name)
-        button.setIcon(commands[name].icon())
-        button.setIconSize(QSize(26, 26))
-        buttons.addWidget(button, *divmod(number, 3)[::-1])
+    for column, commands in enumerate((files, examples)):
+        for row, command in enumerate(commands):
+            buttons.addWidget(button := _button(command), row, column)
+            button.setIcon(command.icon())
+            button.setIconSize(QSize(26, 26))
     middle.addWidget(label("faint", "Or drop a file or a folder here."))
     if recent:
         middle.addWidget(label("heading", "Recent"))
     for command in recent[:5]:
-        middle.addWidget(button := _button(command, command.text()))
+        middle.addWidget(button := _button(command))
         button.setFlat(True)
     middle.addWidget(label("faint", "For research; not a medical device."))
     return page
 
 
-def _button(command: QAction, text: str) -> QPushButton:
-    button = QPushButton(text)
+def _button(command: QAction) -> QPushButton:
+    button = QPushButton(command.text())
     button.setObjectName("welcome")
     # The command takes this page away.
     button.clicked.connect(command.trigger, Qt.ConnectionType.QueuedConnection)

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QInputDialog
 import curvecast
 from curvecast.aids import Aids
 from curvecast.masks import is_label_image
-from curvecast_app.asking.dialogs import Dialogs, Watch, image_filter
+from curvecast.segment import Segment
+from curvecast_app.asking.dialogs import Dialogs, image_filter
+from curvecast_app.asking.jobs import Watch
 from curvecast_app.document import Document
 
 MODEL_FILTER = "Models (*.model);;All files (*)"
@@ -27,7 +29,7 @@ class Aiding:
         path = self._dialogs.file_to_open("Use a model", MODEL_FILTER)
         if not path or not (model := self._dialogs.attempt(lambda: curvecast.read_model(path))):
             return None
-        document.set_aids(replace(document.aids, model=model))
+        document.set_aids("use a model", replace(document.aids, model=model))
         return f"Using the model {path.name}, here and on the images that you open next"
 
     def use_mask(self, document: Document) -> str | None:
@@ -46,7 +48,7 @@ class Aiding:
         labels = [] if choice == ALL_LABELS else [int(choice)]
         if not (guide := self._dialogs.attempt(lambda: read_guide(path, document.image, labels))):
             return None
-        document.set_aids(replace(document.aids, guide=guide))
+        document.set_aids("start from a mask", replace(document.aids, guide=guide))
         return f"Starting from {path.name}. Mark the places where it is wrong"
 
     def use_probability(self, document: Document) -> str | None:
@@ -55,7 +57,7 @@ class Aiding:
         path = self._dialogs.file_to_open("Use a probability map", image_filter())
         if not path or not (probability := self._dialogs.attempt(lambda: read_probability(path, document.image))):
             return None
-        document.set_aids(replace(document.aids, probability=probability))
+        document.set_aids("use a probability map", replace(document.aids, probability=probability))
         return f"Using {path.name} as evidence"
 
     def use_exemplars(self, document: Document) -> str | None:
@@ -77,7 +79,7 @@ class Aiding:
 
         if not paths or not (aids := self._dialogs.attempt(read)):
             return None
-        document.set_aids(aids)
+        document.set_aids("use exemplars", aids)
         return f"The shape prior has {len(paths)} exemplar{'s' * (len(paths) > 1)}"
 
     def use_energy(self, document: Document) -> str | None:
@@ -86,13 +88,13 @@ class Aiding:
         path = self._dialogs.file_to_open("Run a file that defines energy(mask, image)", "Python (*.py)")
         if not path or not (energy := self._dialogs.attempt(lambda: read_energy(path, document.image))):
             return None
-        document.set_aids(replace(document.aids, energy=energy))
+        document.set_aids("use an energy", replace(document.aids, energy=energy))
         return f"Using the energy in {path.name}"
 
-    def keep_case(self, document: Document) -> str | None:
+    def keep_case(self, document: Document, segment: Segment | None) -> str | None:
         from curvecast.files.cases import write_case
 
-        if not (segment := document.segment) or not document.structure.is_finished:
+        if not segment or not document.structure.is_finished:
             return "There is nothing to keep until the result has settled"
         if not (parent := self._dialogs.folder_for("Choose the folder of finished cases")):
             return None
@@ -114,14 +116,16 @@ class Aiding:
 
         def learn() -> tuple["curvecast.Model", int]:
             from curvecast.files.cases import case_folders, read_cases
+            from curvecast.files.models import check_free
 
+            check_free(path)
             cases = read_cases(case_folders(parent), each=lambda: report(0))
             curvecast.write_model(model := curvecast.learn(cases, report), path)
             return model, len(cases)
 
         learned = self._dialogs.attempt(learn, "Learning shape, appearance and calibration…", watch)
         if learned and document and not document.structure.is_approved:
-            document.set_aids(replace(document.aids, model=learned[0]))
+            document.set_aids("use a model", replace(document.aids, model=learned[0]))
         return f"Learned from {learned[1]} case{'s' * (learned[1] > 1)}, and saved {path}" if learned else None
 
 

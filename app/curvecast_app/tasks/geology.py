@@ -70,7 +70,7 @@ class Geology:
                 raise InputError("A section is an inline or a crossline of a seismic cube: make one the large view")
             name, lines = LINE_NAMES[which := slicing.across - 1], cube.survey.lines
             line = {name: index + 1 if lines is None else int(lines.take(index, which)[0, which])}
-            section = self._dialogs.wait_for(lambda: curvecast.section_of(cube, **line))
+            section = self._dialogs.jobs.wait_for(lambda: curvecast.section_of(cube, **line))
             structures = [
                 _with(each, marks_on_section(cube, section, each.marks)) for each in document.project.structures
             ]
@@ -123,7 +123,7 @@ class Geology:
     ) -> str | None:
         def make(values: dict[str, Any]) -> Gravity:
             physics = {name: values.pop(name) for name in PHYSICS if name in values}
-            stations = self._dialogs.wait_for(lambda: read(values))
+            stations = self._dialogs.jobs.wait_for(lambda: read(values))
             if "contrast" not in physics:
                 raise InputError("give the density contrast")
             gravity = Gravity(stations, **physics)
@@ -138,7 +138,7 @@ class Geology:
         values = before.model_dump(exclude_defaults=True) if before else None
         if not (gravity := Form(self._dialogs.window, "Gravity", entries | options, make, values, heading).ask()):
             return None
-        document.set_aids(replace(document.aids, gravity=gravity))
+        document.set_aids("change the gravity" if before else "load gravity", replace(document.aids, gravity=gravity))
         return f"Using {station_words(gravity.stations)}"
 
     def _import(
@@ -149,7 +149,7 @@ class Geology:
 
         def make(values: dict[str, str]) -> list[Mark]:
             tolerance = TypeAdapter(FiniteFloat).validate_python(values.pop("tolerance", 0)) or None
-            marks = self._dialogs.wait_for(lambda: read(path, document.image, tolerance, **values))
+            marks = self._dialogs.jobs.wait_for(lambda: read(path, document.image, tolerance, **values))
             document.set_marks(f"import {what}", [*document.marks, *marks])
             return marks
 
@@ -164,7 +164,7 @@ class Geology:
         if not (domain := self._dialogs.choose(question, ["Depth", "Time"])):
             return None
         source = source.with_options(domain=domain.lower())
-        return source, self._dialogs.wait_for(source.read)
+        return source, self._dialogs.jobs.wait_for(source.read)
 
 
 def _is_time(document: Document) -> bool:

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QInputDialog
 import curvecast
 from curvecast import Image, InputError, Project, Source, UnclearError
 from curvecast.files.projects import SUFFIX, LostImageError, digest_of
-from curvecast_app.asking.dialogs import CancelledError, Dialogs, image_filter
+from curvecast_app.asking.dialogs import Dialogs, image_filter
+from curvecast_app.asking.jobs import CancelledError
 from curvecast_app.demos import demo_of
 from curvecast_app.document import Document
 
@@ -44,20 +45,20 @@ class Opening:
             return SegyDialog(self._dialogs, source).ask()
         while True:
             try:
-                image = self._dialogs.wait_for(source.read)
+                image = self._dialogs.jobs.wait_for(source.read)
             except UnclearError as error:
                 if (answer := self._answer(error, source)) is None:
                     return None
                 source = source.with_options(**{error.option: answer})
             else:
-                self._dialogs.wait_for(lambda: digest_of(image))  # noqa: B023
+                self._dialogs.jobs.wait_for(lambda: digest_of(image))  # noqa: B023
                 return source, image
 
     def project(self, path: Path) -> Document | None:
         image, accept_changes = None, False
         while True:
             try:
-                project = self._dialogs.wait_for(lambda: curvecast.read_project(path, image, accept_changes))  # noqa: B023
+                project = self._dialogs.jobs.wait_for(lambda: curvecast.read_project(path, image, accept_changes))  # noqa: B023
             except LostImageError as error:
                 choices = {"Locate the file…": "file", "Locate the DICOM folder…": "folder"}
                 choice = self._dialogs.choose(str(error), [*choices, *["Use it as it is now"] * error.is_on_grid])

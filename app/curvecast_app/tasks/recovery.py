@@ -1,4 +1,4 @@
-"""A copy of the unsaved work after every edit, and the copies that earlier runs left behind."""
+"""The file that holds a window's unsaved work, and those that earlier runs left behind."""
 
 import json
 import secrets

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
 import curvecast
-from curvecast import Mark, Project, Structure
+from curvecast import Project, Structure
+from curvecast.editing.approving import with_slice_approved, with_slice_withdrawn, withdrawn
 from curvecast.files.projects import fingerprint_of
 from curvecast.placing import Plane
 from curvecast.segment import COLOURS
@@ -14,6 +16,10 @@ from curvecast_app.asking.dialogs import Dialogs
 from curvecast_app.asking.forms import Entry, Form
 from curvecast_app.document import Document
 
+if TYPE_CHECKING:
+    from curvecast import Result
+
+UNSETTLED = "There is nothing to approve until the result has settled"
 COLOUR_NAMES = dict(zip(("orange", "sky blue", "green", "yellow", "pink", "red", "blue"), COLOURS, strict=True))
 ENTRIES = {
     "name": Entry("Name"),
@@ -53,13 +59,13 @@ class Structuring:
             return None
         image = document.image
         with self._dialogs.warning():
-            found = self._dialogs.wait_for(lambda: curvecast.read_segments(path, image))
+            found = self._dialogs.jobs.wait_for(lambda: curvecast.read_segments(path, image))
             names = [f"{each.name} (label {each.label})" for each in found]
             if not (chosen := self._dialogs.tick("Import which structures?", names) if len(found) > 1 else [0]):
                 return None
             structures = [each for each in document.project.structures if each.has_input]
             first = len(structures)
-            for new in self._dialogs.wait_for(lambda: [Structure.starting_from(found[n], image) for n in chosen]):
+            for new in self._dialogs.jobs.wait_for(lambda: [Structure.starting_from(found[n], image) for n in chosen]):
                 if new.label in (taken := {each.label for each in structures}):
                     new = replace(new, label=max(taken | {each.label for each in found}) + 1)
                 structures.append(replace(new, aids=replace(new.aids, model=document.aids.model)))
@@ -67,13 +73,14 @@ class Structuring:
             return f"Starting from {path.name}. Mark the places where it is wrong"
         return None
 
-    def approve(self, document: Document) -> str | None:
-        structure, project, number = document.structure, document.project, document.active
+    def approve(self, document: Document, cluster: "Result | None") -> str | None:
+        """Or withdraw that. With a `cluster`, that is what is approved."""
+        structure, project, number = document.structure, document.with_cluster(cluster), document.active
         if structure.is_approved:
-            document.edit("withdraw approval", project.with_structure(number, replace(structure, is_approved=False)))
+            document.edit("withdraw approval", project.with_structure(number, withdrawn(structure)))
             return f"{structure.name} can be changed again"
         if not structure.segment or not structure.is_finished:
-            return "There is nothing to approve until the result has settled"
+            return UNSETTLED
 
         def fix() -> Project:
             # This packs the result, so that the autosave need not.
@@ -85,26 +92,21 @@ class Structuring:
         document.edit("approve the structure", approved)
         return f"{structure.name} is approved, and will not move"
 
-    def approve_slice(self, document: Document, axis: int | None, index: int) -> str | None:
+    def approve_slice(self, document: Document, cluster: "Result | None", axis: int | None, index: int) -> str | None:
         """Or withdraw that, which leaves the slice's outlines as ordinary marks."""
         if axis is None or len(document.image.long_axes) < 3:
-            return self.approve(document)
+            return self.approve(document, cluster)
         if not document.may_edit():
             return None
-        plane, marks = Plane(axis, index), list[Mark]()
-        is_section = [each.plane == plane and each.mark.kind in ("outline", "empty") for each in document.located]
+        project, number, plane = document.with_cluster(cluster), document.active, Plane(axis, index)
         if document.is_approved(plane):
-            for mark, is_here in zip(document.marks, is_section, strict=True):
-                marks.append(mark.model_copy(update={"approved": None}) if is_here else mark)
-            document.set_marks("withdraw approval", marks)
+            document.set_marks("withdraw approval", with_slice_withdrawn(project, number, plane))
             return "The slice can be changed again. Its outline is now an ordinary mark"
-        if not document.segment:
-            return "There is no result to approve yet"
-        marks = [mark for mark, is_here in zip(document.marks, is_section, strict=True) if not is_here]
-        outline = partial(document.project.approving_marks, document.active, axis, index)
-        if not (approving := self._dialogs.attempt(outline, "Approving…")):
+        if not document.structure.segment or not document.structure.is_finished:
+            return UNSETTLED
+        if not (marks := self._dialogs.attempt(partial(with_slice_approved, project, number, plane), "Approving…")):
             return None
-        document.set_marks("approve the slice", marks + approving)
+        document.set_marks("approve the slice", marks)
         return "The slice is approved, and will not move"
 
     def _describe(self, document: Document, title: str, structure: Structure, number: int) -> None:

@@ -8,7 +8,7 @@ from curvecast.placing import Plane
 from curvecast.slicing import slicings_of
 from curvecast.units import is_seismic
 from curvecast_app.editing.drawing import Drawing
-from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.control import RunControl
 from curvecast_app.theme import icon
 from curvecast_app.views.canvas import Canvas
 from curvecast_app.views.gravity_plot import GravityPlot
@@ -28,12 +28,12 @@ class SliceView(QWidget):
 
     enlarged = Signal(object)
 
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: Canvas, run: RunControl) -> None:
         super().__init__()
         self.canvas, self.mouse = canvas, Mouse(canvas)
         self.label, self.slider, self.button = (
             QLabel(),
-            Strip(canvas.document, canvas.frame.slicing.across or 0),
+            Strip(run, canvas.frame.slicing.across or 0),
             QToolButton(),
         )
         self.button.setIcon(icon("arrow-expand"))
@@ -60,6 +60,7 @@ class SliceView(QWidget):
         self._show_slice()
         self.slider.valueChanged.connect(self._go_to_slice)
         canvas.viewing.changed.connect(self._show_slice)
+        run.document.edited.connect(self._show_slice)
 
     @Slot()
     def _enlarge(self) -> None:
@@ -79,30 +80,29 @@ class SliceView(QWidget):
 
 
 class Board(QWidget):
-    def __init__(self, viewing: Viewing, drawing: Drawing, sampler: LiveSampler) -> None:
+    def __init__(self, viewing: Viewing, drawing: Drawing, run: RunControl) -> None:
         super().__init__()
         self._viewing, self._document = viewing, drawing.document
         slicings = slicings_of(drawing.document.image)
-        self.views = [SliceView(Canvas(slicing, viewing, drawing, sampler)) for slicing in slicings]
+        self.views = [SliceView(Canvas(slicing, viewing, drawing, run), run) for slicing in slicings]
         self.solid, self._is_alone = (
-            SolidView(self._document, sampler, slicings[0]) if len(slicings) > 1 else None,
+            SolidView(run, slicings[0]) if len(slicings) > 1 else None,
             False,
         )
         if self.solid:
             self.solid.chosen.connect(self.go_to)
             for view in self.views:
-                for signal in (sampler.updated, self._document.edited):
-                    signal.connect(view.slider.follow)
+                run.updated.connect(view.slider.follow)
         self._grid, column, self.section_bar = QGridLayout(), QVBoxLayout(self), SectionBar(viewing)
         self._grid.setSpacing(3)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         if self._document.image.ndim == 2:
-            self.gravity = GravityPlot(self.views[0].canvas, sampler, self)
+            self.gravity = GravityPlot(self.views[0].canvas, run, self)
             column.addWidget(self.gravity)
         column.addLayout(self._grid, 1)
         column.addWidget(self.section_bar)
-        self._document.changed.connect(self._show_bar)
+        self._document.inputs_changed.connect(self._show_bar)
         self._show_bar()
         for view in self.views:
             view.enlarged.connect(self.enlarge)

@@ -12,7 +12,7 @@ from curvecast.errors import MarkError
 from curvecast.slicing import Slicing
 from curvecast.units import is_seismic, units_of
 from curvecast_app.editing.drawing import Drawing
-from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.control import RunControl
 from curvecast_app.views.axes import Axis
 from curvecast_app.views.frame import Frame, Picture, set_lines
 from curvecast_app.views.marks_layer import MarksLayer
@@ -26,9 +26,9 @@ EDGES_OF_LETTERS = (*EDGES, Align.AlignTop | Align.AlignHCenter, Align.AlignBott
 
 
 class Canvas(pg.GraphicsView):
-    def __init__(self, slicing: Slicing, viewing: Viewing, drawing: Drawing, sampler: LiveSampler) -> None:
+    def __init__(self, slicing: Slicing, viewing: Viewing, drawing: Drawing, run: RunControl) -> None:
         super().__init__(background="black")
-        self.viewing, self.drawing, self.document, self._sampler = viewing, drawing, drawing.document, sampler
+        self.viewing, self.drawing, self.document, self._run = viewing, drawing, drawing.document, run
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.box = pg.ViewBox(lockAspect=True, enableMouse=False, enableMenu=False, defaultPadding=0)
@@ -50,7 +50,7 @@ class Canvas(pg.GraphicsView):
         self._pictured: tuple[object, ...] = ()
         viewing.changed.connect(self.redraw)
         viewing.zoomed.connect(self._follow_zoom)
-        sampler.updated.connect(self.redraw)
+        run.updated.connect(self.redraw)
         drawing.changed.connect(self._draw_pending)
         drawing.selecting.changed.connect(self._draw_marks)
         self.redraw()
@@ -92,17 +92,15 @@ class Canvas(pg.GraphicsView):
         side = self.box.viewRect().width() / factor
         if side > 6 * self.frame.steps[0] if factor > 1 else side < 8 * max(self.whole.width(), self.whole.height()):
             self.box.scaleBy((1 / factor,) * 2, center=tuple(centre))
-            self.viewing.zoomed.emit(factor, self)
+            self.viewing.share_zoom(factor, self)
 
     @Slot()
     def redraw(self) -> None:
-        frame, viewing, snapshot = self.frame, self.viewing, self._sampler.snapshot
-        if frame.image is not getattr(snapshot.result, "image", frame.image):
-            return  # Another image has been opened, and this view is about to go.
+        frame, viewing = self.frame, self.viewing
         self.box.invertX(frame.slicing.mirrored != (self.letters != frame.slicing.letters))
         self._draw_axes()
         self._draw_picture()
-        self.posterior.draw(self.document, snapshot, viewing)
+        self.posterior.draw(self._run, viewing)
         self._draw_marks()
         self._draw_crosshair()
 
@@ -160,7 +158,7 @@ class Canvas(pg.GraphicsView):
 
     @Slot()
     def _draw_marks(self) -> None:
-        error, selecting, located = self._sampler.snapshot.error, self.drawing.selecting, self.document.located
+        error, selecting, located = self._run.snapshot.error, self.drawing.selecting, self.document.located
         number = selecting.number if selecting.number is not None and selecting.number < len(located) else None
         if number is not None and selecting.dragged is not None:
             located = (*located[:number], replace(located[number], indices=selecting.dragged), *located[number + 1 :])

@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QWidget
 
 from curvecast import Stations
-from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.control import RunControl
 from curvecast_app.views.axes import AXIS_WIDTH
 from curvecast_app.views.canvas import Canvas
 from curvecast_resources import palette
 
 
 class GravityPlot(pg.GraphicsLayoutWidget):
-    def __init__(self, canvas: Canvas, sampler: LiveSampler, parent: QWidget) -> None:
+    def __init__(self, canvas: Canvas, run: RunControl, parent: QWidget) -> None:
         super().__init__(parent)
-        self._canvas, self._sampler = canvas, sampler
+        self._canvas, self._run = canvas, run
         self._stations: Stations | None = None
         self.setBackground("black")
         self.ci.setContentsMargins(0, 4, 0, 4)
@@ -37,7 +37,7 @@ class GravityPlot(pg.GraphicsLayoutWidget):
         residual.addLine(y=0, pen=palette.FAINT)
         self.residual, self.offsets = residual.plot(**dots), offsets.plot(**dots)
         canvas.box.sigXRangeChanged.connect(self._follow)
-        sampler.updated.connect(self._draw)
+        run.updated.connect(self._draw)
         self._draw()
 
     def _add(self, row: int, name: str, unit: str) -> pg.PlotItem:
@@ -62,7 +62,7 @@ class GravityPlot(pg.GraphicsLayoutWidget):
 
     @Slot()
     def _draw(self) -> None:
-        gravity, result = self._canvas.document.aids.gravity, self._sampler.snapshot.result
+        gravity, result = self._canvas.document.aids.gravity, self._run.snapshot.result
         self.setVisible(bool(gravity))
         if not gravity:
             return

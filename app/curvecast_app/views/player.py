@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Slot
 
-from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.control import RunControl
 from curvecast_app.running.pool import Errand
 from curvecast_app.views.viewing import Viewing
 
@@ -18,10 +18,10 @@ INTERVAL = 160
 
 
 class Player(QObject):
-    def __init__(self, viewing: Viewing, sampler: LiveSampler, parent: QObject) -> None:
+    def __init__(self, viewing: Viewing, run: RunControl, parent: QObject) -> None:
         super().__init__(parent)
-        self._viewing, self._sampler, self._frame = viewing, sampler, 0
-        self._timer, self._errand = QTimer(self, interval=INTERVAL), Errand(sampler.errands, self)
+        self._viewing, self._run, self._frame = viewing, run, 0
+        self._timer, self._errand = QTimer(self, interval=INTERVAL), Errand(run.sampler.errands, self)
         self._timer.timeout.connect(self._advance)
         self._errand.done.connect(self._show)
 
@@ -32,9 +32,9 @@ class Player(QObject):
 
     @Slot()
     def _advance(self) -> None:
-        if result := self._sampler.snapshot.result:
+        if result := self._run.snapshot.result:
             self._frame += 1
-            self._errand.ask(partial(_sample, result, self._sampler.snapshot.run, self._frame))
+            self._errand.ask(partial(_sample, result, self._run.snapshot.run, self._frame))
 
     @Slot(object)
     def _show(self, sample: tuple[int, np.ndarray]) -> None:

@@ -12,8 +12,8 @@ from scipy.special import expit
 from curvecast import Segment
 from curvecast.grid import Box
 from curvecast.summaries.contours import contour_lines
-from curvecast_app.document import Document
-from curvecast_app.running.live import Snapshot
+from curvecast_app.running.control import RunControl
+from curvecast_app.running.snapshot import Snapshot
 from curvecast_app.views.frame import Frame, Picture, set_lines
 from curvecast_app.views.viewing import OVERLAYS, Viewing
 from curvecast_resources import palette
@@ -37,9 +37,10 @@ class PosteriorLayer:
         self._drawn: tuple[object, ...] = ()
         self.numbers: list[pg.TextItem] = []
 
-    def draw(self, document: Document, snapshot: Snapshot, viewing: Viewing) -> None:
-        """The histogram image and the bounds are the document's. The rest comes from the run."""
-        shown = snapshot.result, snapshot.places, document.segments, document.structure, viewing.sample, viewing.mode
+    def draw(self, run: RunControl, viewing: Viewing) -> None:
+        """The histogram image and the bounds come from the segments, and the rest from the snapshot."""
+        document, snapshot = run.document, run.snapshot
+        shown = snapshot.result, snapshot.places, run.segments, document.structure, viewing.sample, viewing.mode
         look = (
             self.frame.slice_at(viewing.voxel),
             [*map(viewing.shows, OVERLAYS)],
@@ -52,7 +53,7 @@ class PosteriorLayer:
             return
         self._drawn = (*shown, look)
         snapshot = Snapshot(snapshot.run) if document.structure.is_approved else snapshot
-        frame, segment, result, outer = self.frame, document.segment, snapshot.result, viewing.outer_level
+        frame, segment, result, outer = self.frame, run.segment, snapshot.result, viewing.outer_level
 
         def contours(
             box: Box, values: np.ndarray, *levels: float, shape: Callable[[np.ndarray], np.ndarray] = np.asarray
@@ -68,7 +69,7 @@ class PosteriorLayer:
             set_lines(
                 curve, contours(segment.box, segment.histogram, *levels) if segment and viewing.shows(name) else []
             )
-        others = [each for each in document.segments if each is not segment and viewing.shows("median")]
+        others = [each for each in run.segments if each is not segment and viewing.shows("median")]
         while len(self.others) < len(others):
             self.others.append(frame.add_curve("white", 1.8, 2))
         for curve, other in zip_longest(self.others, others):
@@ -79,7 +80,7 @@ class PosteriorLayer:
         masks, mode = snapshot.likely if viewing.shows("likely") else (), viewing.mode
         set_lines(self.likely, [line for mask in masks if result for line in contours(result.box, mask, 0.5)])
         # Exploring changes the box within a run.
-        played = [mask for run, mask in filter(None, [viewing.sample]) if run == snapshot.run and not viewing.is_bare]
+        played = [mask for of, mask in filter(None, [viewing.sample]) if of == snapshot.run and not viewing.is_bare]
         fits = [mask for mask in played if result and mask.size == result.histogram.size]
         set_lines(self.sample, [line for mask in fits if result for line in contours(result.box, mask, 0.5)])
         if result and mode is not None and snapshot.modes and not viewing.is_bare:

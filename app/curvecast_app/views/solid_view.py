@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from curvecast import Image, Segment
 from curvecast.slicing import LETTERS, Slicing
-from curvecast_app.document import Document
-from curvecast_app.running.live import LiveSampler
+from curvecast_app.running.control import RunControl
 from curvecast_app.running.pool import Errand
 from curvecast_resources import palette
 
@@ -24,18 +23,17 @@ class SolidView(QWidget):
     chosen = Signal(object)
     """Array indices on the surface."""
 
-    def __init__(self, document: Document, sampler: LiveSampler, slicing: Slicing) -> None:
+    def __init__(self, run: RunControl, slicing: Slicing) -> None:
         super().__init__(toolTip="Drag to turn. Click a place to go there")
-        self._document, self._has_letters = document, bool(slicing.letters)
-        self._up = np.array([0, 0, -1 if document.image.survey else 1])
+        self._run, self._has_letters = run, bool(slicing.letters)
+        self._up = np.array([0, 0, -1 if run.document.image.survey else 1])
         self._angles, self._pressed, self._last = np.array([0.5, 0.35]), QPointF(), QPointF()
         self._segment: Segment | None = None
-        self._artist, self._errand = _Artist(document.image), Errand(sampler.errands, self)
+        self._artist, self._errand = _Artist(run.document.image), Errand(run.sampler.errands, self)
         self.picture: tuple[QImage, np.ndarray] | None = None
         """With the array indices at each pixel, which are NaN off the surface."""
         self._errand.done.connect(self._show)
-        sampler.updated.connect(self._follow)
-        document.edited.connect(self._follow)
+        run.updated.connect(self._follow)
 
     @property
     def square(self) -> QRectF:
@@ -91,7 +89,7 @@ class SolidView(QWidget):
     @Slot()
     def _follow(self) -> None:
         """While the chains are running, they need the cores more."""
-        segment = self._document.segment if self._document.structure.is_finished else None
+        segment = self._run.segment if self._run.document.structure.is_finished else None
         if getattr(segment, "histogram", None) is not getattr(self._segment, "histogram", None):
             self._segment, self.picture = segment, None
             self._draw()

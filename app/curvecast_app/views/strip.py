@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Slot
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider
 
-from curvecast_app.document import Document
+from curvecast_app.running.control import RunControl
 from curvecast_resources import palette
 
 MARGIN, HEIGHT = 5, 26
@@ -14,9 +14,9 @@ MOST_ACROSS = 64
 
 
 class Strip(QAbstractSlider):
-    def __init__(self, document: Document, axis: int) -> None:
+    def __init__(self, run: RunControl, axis: int) -> None:
         super().__init__()
-        self._document, self._axis, self._count = document, axis, document.image.values.shape[axis]
+        self._run, self._axis, self._count = run, axis, run.document.image.values.shape[axis]
         self.doubt, self._histogram = np.zeros(self._count), np.zeros(0)
         self.setRange(0, self._count - 1)
         self.setPageStep(1)
@@ -28,7 +28,7 @@ class Strip(QAbstractSlider):
     def marked(self) -> dict[int, bool]:
         """The slices that have marks of their own, and whether each is approved."""
         slices: dict[int, bool] = {}
-        for each in self._document.located:
+        for each in self._run.document.located:
             is_own = each.plane.axis == self._axis if each.plane else np.ptp(each.indices[:, self._axis]) < 1
             if is_own:
                 index = round(each.indices[0, self._axis])
@@ -37,7 +37,7 @@ class Strip(QAbstractSlider):
 
     @Slot()
     def follow(self) -> None:
-        segment = self._document.segment
+        segment = self._run.segment
         if not segment:
             self.doubt, self._histogram = np.zeros(self._count), np.zeros(0)
         elif segment.histogram is not self._histogram:

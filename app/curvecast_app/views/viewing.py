@@ -81,6 +81,9 @@ class Viewing(QObject):
     def go_to_slice(self, axis: int, index: int) -> None:
         self.go_to(np.where(np.arange(len(self.voxel)) == axis, index, self.voxel))
 
+    def share_zoom(self, factor: float, view: object) -> None:
+        self.zoomed.emit(factor, view)
+
     def set_greys(self, black: float, white: float) -> None:
         self.greys = black, white
         self.changed.emit()

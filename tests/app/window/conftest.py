@@ -31,7 +31,7 @@ def open_window(qtbot, qapp):
     yield open_window
     for window in windows:
         window.stop()
-        window.filing.copy.release()
+        window.autosave.copy.release()
         window.hide()
         window.deleteLater()
 

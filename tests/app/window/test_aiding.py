@@ -25,16 +25,16 @@ def test_a_chosen_label_starts_the_sampling_and_undo_takes_it_away(user, dialogs
     write_image(replace(IMAGE, values=np.where(TRUTH, 10, 49).astype("u1")), tmp_path / "labels.nrrd")
     dialogs(tmp_path / "labels.nrrd")
     monkeypatch.setattr(QInputDialog, "getItem", lambda *given: (given[3][1], True))
-    user.window.commands["Start from a mask…"].trigger()
+    user.choose("Start from a mask…")
     assert dice(user.wait_for().median(), TRUTH) > 0.95
     user.press("Ctrl+Z")
-    assert user.window.sampler.snapshot.result is None
+    assert user.window.work.run.snapshot.result is None
 
 
 def test_an_image_is_refused_as_a_probability_map(user, dialogs, tmp_path):
     write_image(IMAGE, tmp_path / "t1.nrrd")
     asked = dialogs(tmp_path / "t1.nrrd")
-    user.window.commands["Use a probability map…"].trigger()
+    user.choose("Use a probability map…")
     assert "t1.nrrd: probabilities lie from 0 to 1" in asked[0]
 
 
@@ -42,13 +42,13 @@ def test_a_kept_case_teaches_a_model_that_follows_to_the_next_image(open_window,
     user = open_window(Document.of(IMAGE, "case", central_outlines(IMAGE, TRUTH)))
     user.wait_for()
     dialogs(tmp_path)
-    user.window.commands["Keep as a finished case…"].trigger()
+    user.choose("Keep as a finished case…")
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.model"), ""))
-    user.window.commands[LEARN].trigger()
+    user.choose(LEARN)
     assert len(read_model(tmp_path / "a.model").exemplars) == 1
     model = user.window.work.document.aids.model
     dialogs(tmp_path / "case-1" / "image.nii.gz", QMessageBox.StandardButton.Discard)
-    user.window.commands["Open an image or a project…"].trigger()
+    user.choose("Open an image or a project…")
     assert (user.marks, user.window.work.panel.aids.text()) == ((), "With a model")
     assert user.window.work.document.aids.model is model
 
@@ -58,5 +58,5 @@ def test_learning_can_be_cancelled(user, dialogs, tmp_path, monkeypatch):
     asked = dialogs(tmp_path)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.model"), ""))
     QTimer.singleShot(0, lambda: user.window.findChild(QProgressDialog).cancel())
-    user.window.commands[LEARN].trigger()
+    user.choose(LEARN)
     assert (asked, (tmp_path / "a.model").exists()) == ([], False)

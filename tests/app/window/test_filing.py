@@ -64,7 +64,7 @@ def test_an_image_opens_from_the_welcome_page(open_window, dialogs, tmp_path):
     write_image(lumpy_volume()[0], tmp_path / "t2.nii.gz")
     user = open_window(None)
     dialogs(tmp_path / "t2.nii.gz")
-    user.window.commands["Open an image or a project…"].trigger()
+    user.choose("Open an image or a project…")
     assert (user.window.windowTitle(), len(user.window.work.board.views)) == ("t2.nii.gz[*] – curvecast", 3)
 
 

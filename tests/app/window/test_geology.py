@@ -28,7 +28,7 @@ def test_a_horizon_and_gravity_give_the_base_with_its_curves_wells_and_tables(op
     np.savetxt(tmp_path / "top.txt", top_of(SECTION, BODY)[0].points, header="x_m depth_m", comments="")
     user = open_window(Document.of(SECTION, "line"))
     dialogs(tmp_path / "top.txt")
-    user.window.commands["Import a horizon…"].trigger()
+    user.choose("Import a horizon…")
     asked = dialogs(table, fills=[{"contrast": "-0.25", "gz": "2"}, {"contrast": "-250", "contrast_error": "10"}])
     user.press("Ctrl+G")
     result, work = user.wait_for(), user.window.work
@@ -91,7 +91,7 @@ def test_enter_takes_a_typed_number_and_letters_in_its_box_are_still_commands(op
 def test_going_back_to_the_marks_alone_keeps_the_gravity(open_window):
     gravity = gravity_of(SECTION, BODY, 40, 0.1, 0)
     user = open_window(Document.of(SECTION, "line", aids=Aids(gravity=gravity)))
-    user.window.commands["Use the marks alone"].trigger()
+    user.choose("Use the marks alone")
     assert user.window.work.document.aids.gravity is gravity
 
 

@@ -106,14 +106,14 @@ def test_a_changed_image_is_noticed(open_window, dialogs, scan, tmp_path):
     write_project(Project(read_image(scan), source=Source(path=scan)), tmp_path / "work.curvecast")
     write_image(replace(IMAGE, values=IMAGE.values + 1), scan)
     user, asked = open_window(None), dialogs(tmp_path / "work.curvecast", "Cancel")
-    user.window.commands["Open an image or a project…"].trigger()
+    user.choose("Open an image or a project…")
     assert "have changed" in asked[0] and not user.window.has_work
 
 
 def test_the_next_case_saves_this_one_and_keeps_its_structures_and_view(open_window, dialogs, scan, tmp_path):
     (tmp_path / "cases.csv").write_text(f"case,image\na,{scan.name}\nb,missing.nii\nc,{scan.name}\n", "utf-8")
     user, asked = open_window(None), dialogs(tmp_path / "cases.csv", fills=[{"name": "Left", "label": "10"}])
-    user.window.commands["Open a case list…"].trigger()
+    user.choose("Open a case list…")
     user.press("F2")
     user.window.work.document.set_marks("draw", MARKS)
     user.wait_for()
@@ -126,7 +126,7 @@ def test_the_next_case_saves_this_one_and_keeps_its_structures_and_view(open_win
     assert [cases.table.topLevelItem(row).text(1) for row in range(3)] == ["approved", "new", "new"]
 
     for _ in range(2):
-        user.window.commands["Previous case"].trigger()
+        user.choose("Previous case")
     assert "missing.nii" in asked[0] and len(asked) == 1
     assert user.window.work.document.structure.is_approved and user.marks == tuple(MARKS)
 
@@ -146,8 +146,8 @@ def test_every_case_is_exported_after_the_open_one_is_saved(open_window, dialogs
     monkeypatch.setattr("curvecast.batch.study.on_cores", in_this_process)
     (tmp_path / "cases.csv").write_text(f"case,image\na,{scan.name}\nb,{scan.name}\n", "utf-8")
     user, asked = open_window(None), dialogs(tmp_path / "cases.csv")
-    user.window.commands["Open an image or a project…"].trigger()
+    user.choose("Open an image or a project…")
     user.window.work.document.set_marks("draw", MARKS)
-    user.window.commands["Sample and export every case"].trigger()
+    user.choose("Sample and export every case")
     assert "mL" in (tmp_path / "curvecast-results" / "results.csv").read_text() and not asked
     assert user.marks == tuple(MARKS) and user.window.study.cases.table.topLevelItem(0).text(2).endswith("%")

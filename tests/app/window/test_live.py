@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage
 
 from curvecast import sampling
 from curvecast_app.document import Document
-from curvecast_app.running.live import Snapshot
+from curvecast_app.running.snapshot import Snapshot
 from shapes import arc, at_height, dice, lumpy_volume
 
 
@@ -62,13 +62,13 @@ def test_n_goes_to_the_doubt_and_a_click_there_settles_it(user):
 
 
 def test_no_sample_of_old_marks_is_shown_after_an_edit(user):
-    old, sampler, shown = user.wait_for(), user.window.sampler, []
-    old_run = sampler.snapshot.run
-    sampler.updated.connect(lambda: shown.append(sampler.snapshot.result))
+    old, run, shown = user.wait_for(), user.window.work.run, []
+    old_run = run.snapshot.run
+    run.updated.connect(lambda: shown.append(run.snapshot.result))
     user.press("6")
     user.click((2, 2, 0))
-    sampler._published.emit(Snapshot(old_run, old))
-    assert sampler.snapshot.result is None
+    run.sampler.published.emit(Snapshot(old_run, old), None)
+    assert run.snapshot.result is None
     assert not user.canvas().posterior.tint.isVisible()
     user.wait_for()
     assert {len(result.prior.said.marks) for result in shown if result} == {4}
@@ -80,7 +80,7 @@ def test_undoing_the_only_mark_clears_the_picture(open_window):
     user.wait_for("effective samples")
     user.press("Ctrl+Z")
     user.qtbot.wait(100)
-    assert (user.window.sampler.snapshot.result, coloured_pixels(user.canvas())) == (None, 0)
+    assert (user.window.work.run.snapshot.result, coloured_pixels(user.canvas())) == (None, 0)
 
 
 def test_a_contradiction_is_named_and_undo_recovers(user):

@@ -20,7 +20,7 @@ def test_a_series_is_picked_from_a_folder_and_its_exports_lie_on_it(open_window,
 
     user = open_window(None)
     dialogs(tmp_path / "cd", fills=[pick])
-    user.window.commands["Open a DICOM folder…"].trigger()
+    user.choose("Open a DICOM folder…")
     document = user.window.work.document
     document.set_marks("draw", [mark for index in range(5) for mark in outlines(document.image, body, 0, index)])
     user.wait_for()
@@ -36,7 +36,7 @@ def test_a_cube_shows_its_header_takes_overrides_and_gives_a_section_with_its_ma
     seen, user = [], open_window(None)
     fills = [lambda dialog: seen.append(dialog.text.toPlainText()) or [("domain", "sideways")], {"domain": "time"}]
     asked = dialogs(tmp_path / "cube.sgy", "Discard", fills)
-    user.window.commands[OPEN].trigger()
+    user.choose(OPEN)
     assert "A TEST" in seen[0] and "domain" in asked[0]
     assert user.window.work.board.large.label.text() == "Inline 106"
 
@@ -45,7 +45,7 @@ def test_a_cube_shows_its_header_takes_overrides_and_gives_a_section_with_its_ma
     user.click(cube.to_physical((20, 3, 10)))
     dialogs(None, fills=[])
     user.window.work.document.saved = user.window.work.document.project
-    user.window.commands["Open this line as a section"].trigger()
+    user.choose("Open this line as a section")
     section = user.window.work.document.image
     assert np.array_equal(section.values, cube.values[:, 3]) and section.survey.domain == "time"
     assert np.allclose(section.to_indices(user.marks[0].points), (20, 10), atol=0.2)

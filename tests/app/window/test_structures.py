@@ -91,7 +91,7 @@ def test_an_approved_slice_outlasts_removing_and_loading_marks(user, dialogs, tm
     user.press("A")
     approved = tuple(mark for mark in user.marks if mark.approved)
     write_marks([*MARKS, Mark(kind="empty", points=[IMAGE.to_physical((11, 0, 0))], axis=2)], tmp_path / "marks.json")
-    user.window.commands["Remove all marks"].trigger()
+    user.choose("Remove all marks")
     assert approved and user.marks == approved
     dialogs(tmp_path / "marks.json")
     user.press("Ctrl+L")
@@ -101,7 +101,7 @@ def test_an_approved_slice_outlasts_removing_and_loading_marks(user, dialogs, tm
 def test_an_approved_structure_refuses_a_start_before_any_file_is_chosen(user):
     user.wait_for()
     user.press("Shift+A")
-    user.window.commands["Start from a mask…"].trigger()
+    user.choose("Start from a mask…")
     assert "Withdraw" in user.window.status.currentMessage() and "Ctrl+E" in user.window.work.panel.hint.text()
 
 

@@ -22,8 +22,8 @@ def user(open_window):
 
 
 def finished(user):
-    user.qtbot.waitUntil(lambda: user.window.sampler.snapshot.modes is not None, timeout=120_000)
-    return user.window.sampler.snapshot
+    user.qtbot.waitUntil(lambda: user.window.work.run.snapshot.modes is not None, timeout=120_000)
+    return user.window.work.run.snapshot
 
 
 def test_the_expert_looks_at_each_cluster_and_goes_on_with_one(open_window, dialogs, tmp_path, monkeypatch):
@@ -34,14 +34,15 @@ def test_the_expert_looks_at_each_cluster_and_goes_on_with_one(open_window, dial
         write_image(circle, tmp_path / f"{number}.nrrd")
     user = open_window(Document.of(scene.image, "blank", settings=Settings(evidence="none", samples=200)))
     dialogs(tmp_path)
-    user.window.commands["Use exemplar shapes…"].trigger()
+    user.choose("Use exemplar shapes…")
     assert finished(user).result.posterior.aids.exemplar_weights == [3, 2]
-    variety, seen = user.window.work.panel.variety, []
+    variety, run, seen = user.window.work.panel.variety, user.window.work.run, []
     for row in (1, 2):
         QTest.mouseClick(
             variety.clusters.viewport(), LEFT, pos=variety.clusters.visualItemRect(variety.clusters.item(row)).center()
         )
-        seen.append(user.window.sampler.snapshot.result.probability()[24, [22, 58]].tolist())
+        user.qtbot.waitUntil(lambda: run.snapshot.result is run.cluster)
+        seen.append(user.window.work.run.snapshot.result.probability()[24, [22, 58]].tolist())
     assert sorted(seen) == [[0, 1], [1, 0]]
     QTest.mouseClick(variety.go_on, LEFT)
     assert finished(user).result.probability()[24, [22, 58]].tolist() == seen[-1]
@@ -72,7 +73,7 @@ def test_the_settings_dialog_names_a_bad_value_and_then_changes_the_sampler(user
             problems.append(dialog.problem.text())
 
     QTimer.singleShot(0, fill_in)
-    user.window.commands["Settings…"].trigger()
+    user.choose("Settings…")
     assert problems[0].startswith("Length weight")
     assert user.wait_for("one answer").settings.length_weight == 0.2
 
@@ -88,5 +89,5 @@ def test_an_energy_from_a_file_shapes_the_samples(user, dialogs, tmp_path):
     before = user.wait_for().size.p50
     (tmp_path / "own.py").write_text("def energy(mask, image):\n    return 0.5 * mask.sum()\n")
     dialogs(tmp_path / "own.py")
-    user.window.commands["Run an energy from a Python file…"].trigger()
+    user.choose("Run an energy from a Python file…")
     assert np.less(user.wait_for("effective samples").size.p50, 0.95 * before)

@@ -58,5 +58,5 @@ def test_the_neurological_view_puts_the_patients_left_on_the_left(user):
         return user.pixel_of((30, 20, 20)).x() < user.pixel_of((10, 20, 20)).x(), user.canvas().letters[0]
 
     assert left_is_on_the_left() == (False, "R")
-    user.window.commands["Radiological or neurological"].trigger()
+    user.choose("Radiological or neurological")
     assert left_is_on_the_left() == (True, "L")

@@ -60,3 +60,12 @@ def test_learning_can_be_cancelled(user, dialogs, tmp_path, monkeypatch):
     QTimer.singleShot(0, lambda: user.window.findChild(QProgressDialog).cancel())
     user.choose(LEARN)
     assert (asked, (tmp_path / "a.model").exists()) == ([], False)
+
+
+def test_learning_spares_a_file_that_is_no_model(user, dialogs, tmp_path, monkeypatch):
+    write_case(IMAGE, TRUTH, tmp_path / "one")
+    (notes := tmp_path / "notes.txt").write_text("mine")
+    asked = dialogs(tmp_path)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(notes), ""))
+    user.choose(LEARN)
+    assert notes.read_bytes() == b"mine" and "is no model" in asked[0]

@@ -87,3 +87,16 @@ def test_a_picture_has_one_view_and_takes_marks_in_its_own_coordinates(open_wind
     user.click((70.2, 12.4))
     assert len(user.window.work.board.views) == 1
     assert user.marks[0].points[0] == pytest.approx((70.2, 12.4), abs=0.15)
+
+
+@pytest.mark.parametrize("can_redo", [False, True])
+def test_redo_spares_the_picks_in_hand(user, can_redo):
+    if can_redo:
+        user.outline(CIRCLE)
+        user.press("Ctrl+Z")
+    user.press("3")
+    for point in CIRCLE[:24:8]:
+        user.click(point)
+    user.press("Ctrl+Y")
+    user.press("Return")
+    assert [(mark.kind, len(mark.points)) for mark in user.marks] == [("picks", 3)]

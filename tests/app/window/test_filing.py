@@ -3,12 +3,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMessageBox, QProgressDialog
 
-from curvecast import read_image, read_marks
+from curvecast import InputError, Mark, Project, Settings, Structure, read_image, read_marks
 from curvecast.files.images import write_image
 from curvecast.segment import Size
 from curvecast_app.document import Document
+from disks import contents
 from shapes import lumpy_volume
 
 Answer = QMessageBox.StandardButton
@@ -92,3 +94,40 @@ def test_an_unexpected_error_is_shown_and_logged_without_its_message(user, caplo
     user.window.status.report(KeyError("Ivanov"))
     for words in (user.window.status.currentMessage(), caplog.text):
         assert "KeyError" in words and "Ivanov" not in words
+
+
+def test_cancelled_exports_leave_the_workers_free(open_window, dialogs, tmp_path):
+    image, _, marks = lumpy_volume()
+    user = open_window(Document.of(image, "case", marks, settings=Settings(samples=10**7)))
+    dialogs(tmp_path / "export")
+    canceller = QTimer(interval=20)
+    canceller.timeout.connect(lambda: [bar.cancel() for bar in user.window.findChildren(QProgressDialog)])
+    canceller.start()
+    for _ in range(3):
+        user.press("Ctrl+E")
+    canceller.stop()
+    saved = user.window.dialogs.jobs.start(lambda: "saved")
+    assert saved.result(timeout=30) == "saved" and not (tmp_path / "export").exists()
+
+
+def test_an_export_that_fails_midway_leaves_the_earlier_one_whole(user, dialogs, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise InputError("No space left on device")
+
+    asked = dialogs(tmp_path, Answer.Yes)
+    user.press("Ctrl+E")
+    earlier = contents(tmp_path)
+    user.press("6")
+    user.click((2, 2, 20))
+    monkeypatch.setattr("curvecast.export", refuse)
+    user.press("Ctrl+E")
+    assert "No space left" in asked[-1] and contents(tmp_path) == earlier
+
+
+def test_an_export_names_another_structure_that_cannot_be_sampled(open_window, dialogs, tmp_path):
+    image, _, marks = lumpy_volume()
+    faulty = Structure("Left", 2, marks=(*marks, Mark(kind="outside", points=[(20, 18, 20)])))
+    user = open_window(Document(Project(image, (Structure(marks=tuple(marks)), faulty)), "case"))
+    asked = dialogs(tmp_path)
+    user.press("Ctrl+E")
+    assert asked[0].startswith("Left: mark 1") and not contents(tmp_path)

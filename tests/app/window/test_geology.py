@@ -1,3 +1,4 @@
+import filecmp
 from dataclasses import replace
 
 import numpy as np
@@ -5,11 +6,13 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from curvecast import Aids, blank_section
+from curvecast import Aids, Project, Settings, Source, Structure, blank_section, write_results
 from curvecast.experiments.bodies import gravity_of, top_of
+from curvecast.masks import mask_on
 from curvecast.survey import Survey
 from curvecast_app.document import Document
-from shapes import dice
+from segy_files import noise, write_segy
+from shapes import dice, ellipse
 
 SECTION = blank_section(1000, 9000, 3000, cell=50)
 DEPTH, X = np.ogrid[25:3000:50, 1025:9000:50]
@@ -99,3 +102,37 @@ def test_a_gravity_table_that_is_dropped_is_pointed_to_its_menu(open_window, dia
     user, asked = open_window(Document.of(SECTION, "line")), dialogs(None)
     user.window.open_path(table)
     assert "Section menu" in asked[0] and user.window.work.document.image is SECTION
+
+
+def test_an_approved_structure_exports_the_tables_of_its_seeded_run(open_window, dialogs, tmp_path):
+    user = open_window(document := Document.of(SECTION, "line", top_of(SECTION, BODY)))
+    user.qtbot.waitUntil(lambda: document.structure.is_finished, timeout=120_000)
+    # This run starts from where the first ended.
+    document.set_settings(Settings(seed=1, samples=64))
+    user.qtbot.waitUntil(lambda: document.structure.is_finished, timeout=120_000)
+    user.press("Shift+A")
+    dialogs(tmp_path / "window")
+    user.press("Ctrl+E")
+    write_results(document.structure.sample(SECTION), tmp_path / "library")
+    for name in ("horizons.csv", "realisations.csv"):
+        assert filecmp.cmp(tmp_path / "window" / name, tmp_path / "library" / name, shallow=False)
+
+
+def test_a_guide_keeps_its_samples_when_the_file_is_read_again(open_window, dialogs, tmp_path):
+    write_segy(path := tmp_path / "line.sgy", noise(30, 40))
+    image = (source := Source(path=path, options={"domain": "depth", "trace_spacing": "4"})).read()
+    guide = image.with_values(ellipse(image.values.shape, (15, 15), (6, 8)))
+    user = open_window(Document(Project(image, (Structure(aids=Aids(guide=guide)),), source), "line"))
+    dialogs(None, fills=[{"sample_interval": "9"}])
+    user.choose("Headers, time or depth…")
+    document = user.window.work.document
+    assert document.image.spacing != image.spacing
+    assert np.array_equal(mask_on(document.image, document.aids.guide), guide.values)
+
+
+def test_undo_names_the_gravity_that_was_loaded(open_window, dialogs, table):
+    user = open_window(Document.of(SECTION, "line"))
+    dialogs(table, fills=[{"contrast": "-250", "gz": "2"}])
+    user.press("Ctrl+G")
+    user.press("Ctrl+Z")
+    assert user.window.status.currentMessage() == "Undone: load gravity"

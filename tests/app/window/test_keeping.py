@@ -10,9 +10,8 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from curvecast import Aids, Project, Source, Structure, read_image, read_project, write_project
+from curvecast import Project, Source, Structure, read_image, read_project, write_project
 from curvecast.batch.case import run_case
-from curvecast.editing.carrying import carried_over
 from curvecast.files.images import write_image
 from curvecast_app.document import Document
 from shapes import lumpy_volume
@@ -131,14 +130,6 @@ def test_the_next_case_saves_this_one_and_keeps_its_structures_and_view(open_win
     assert user.window.work.document.structure.is_approved and user.marks == tuple(MARKS)
 
 
-def test_a_case_that_starts_from_masks_gets_the_names_and_models_of_the_last():
-    model, start = object(), {"marks": tuple(MARKS)}
-    last = Project(IMAGE, (Structure("Left", 10, aids=Aids(model)), Structure("Right", 49)))
-    fresh = Project(IMAGE, (Structure("Own", 49, **start), Structure("Label 10", 10, **start)))
-    carried = [(each.name, each.aids.model, each.marks) for each in carried_over(fresh, last).structures]
-    assert carried == [("Own", None, tuple(MARKS)), ("Left", model, tuple(MARKS))]
-
-
 def test_every_case_is_exported_after_the_open_one_is_saved(open_window, dialogs, scan, tmp_path, monkeypatch):
     def in_this_process(entries, options, _):
         yield from ((entry, run_case(entry, options)) for entry in entries)
@@ -151,3 +142,27 @@ def test_every_case_is_exported_after_the_open_one_is_saved(open_window, dialogs
     user.choose("Sample and export every case")
     assert "mL" in (tmp_path / "curvecast-results" / "results.csv").read_text() and not asked
     assert user.marks == tuple(MARKS) and user.window.study.cases.table.topLevelItem(0).text(2).endswith("%")
+
+
+def test_saving_a_case_under_another_name_makes_a_copy_and_the_case_keeps_its_marks(
+    open_window, dialogs, scan, tmp_path
+):
+    (tmp_path / "cases.csv").write_text(f"case,image\na,{scan.name}\nb,{scan.name}\n", "utf-8")
+    user = open_window(None)
+    user.window.open_path(tmp_path / "cases.csv")
+    user.window.work.document.add(MARKS[0])
+    dialogs(copy := tmp_path / "copy.curvecast")
+    user.choose("Save the project as…")
+    user.window.work.document.add(MARKS[1])
+    user.choose("Next case")
+    user.choose("Previous case")
+    assert (user.marks, read_project(copy).structures[0].marks) == (tuple(MARKS[:2]), (MARKS[0],))
+
+
+def test_a_tab_separated_case_list_opens_again_from_the_recent_files(open_window, dialogs, scan, tmp_path):
+    (tmp_path / "cases.tsv").write_text(f"case\timage\na\t{scan.name}\n", "utf-8")
+    user, asked = open_window(None), dialogs(tmp_path / "cases.tsv")
+    user.choose("Open a case list…")
+    user = open_window(None)
+    user.window.open_path(user.window.memory.recent[0])
+    assert not asked and user.window.work.document.name == "a"

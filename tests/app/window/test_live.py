@@ -101,3 +101,25 @@ def test_the_user_can_draw_while_the_kernels_compile(open_window, monkeypatch):
     compiled.set()
     assert status.startswith("Getting ready")
     assert user.wait_for("effective samples").median()[9, 28, 30]
+
+
+def test_a_failure_to_compile_is_reported(open_window, monkeypatch):
+    monkeypatch.setattr(sampling, "load_kernels", lambda: 1 / 0)
+    user = open_window(None)
+    user.qtbot.waitUntil(lambda: "ZeroDivisionError" in user.window.status.currentMessage(), timeout=30_000)
+
+
+def test_an_edit_tells_the_views_once(user):
+    user.wait_for()
+    work, told = user.window.work, []
+    work.run.updated.connect(lambda: told.append(work.run.snapshot.result))
+    work.viewing.changed.connect(lambda: told.append("viewing"))
+    work.document.remove(0)
+    assert told == [None]
+
+
+def test_a_late_snapshot_of_a_closed_document_is_dropped(user):
+    run = user.window.work.run
+    user.window.show_document(None)
+    run.sampler.published.emit(Snapshot(run.snapshot.run, is_done=True), None)
+    assert not run.snapshot.is_done

@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QToolButton
 
-from curvecast import Mark, read_image, write_marks
+from curvecast import Mark, Project, Settings, Structure, read_image, write_marks
 from curvecast.files.images import write_image
 from curvecast_app.document import Document
-from shapes import arc, at_height, dice, lumpy_volume
+from shapes import arc, at_height, dice, ellipse, lumpy_volume, mark, picture
 
 IMAGE, TRUTH, MARKS = lumpy_volume()
 
@@ -135,3 +136,34 @@ def test_only_the_last_edits_keep_large_results_and_older_ones_are_sampled_again
     assert not document.segment
     user.wait_for()
     assert document.segment and user.marks == tuple(MARKS)
+
+
+def test_withdrawing_approval_gives_back_what_a_neighbour_took(open_window):
+    disc = picture(ellipse((60, 60), (30, 30), (14, 14)), noise=1)
+    both = [Structure(f"{x}", x, marks=(mark("stroke", arc((x, 30), 14, 0, 220)),)) for x in (30, 36)]
+    user = open_window(document := Document(Project(disc, tuple(both)), "discs"))
+    user.qtbot.waitUntil(lambda: all(each.is_finished for each in document.project.structures), timeout=120_000)
+    own = document.structure.segment.size.p50
+    assert document.segment.size.p50 < 0.8 * own
+    for _ in range(2):
+        user.press("Shift+A")
+    user.qtbot.waitUntil(lambda: document.structure.is_finished, timeout=120_000)
+    assert document.structure.segment.size.p50 == pytest.approx(own, rel=0.05)
+
+
+def test_a_slice_is_not_approved_while_it_settles(open_window):
+    user = open_window(document := Document.of(IMAGE, "case", MARKS, settings=Settings(samples=10**7)))
+    user.qtbot.waitUntil(lambda: document.segment is not None, timeout=120_000)
+    user.press("A")
+    assert user.marks == tuple(MARKS) and "settled" in user.window.status.currentMessage()
+
+
+def test_the_approve_button_is_down_only_while_the_structure_is_approved(user):
+    button = next(each for each in user.window.work.panel.structures.findChildren(QToolButton) if each.isCheckable())
+    button.click()
+    assert not button.isChecked()
+    user.wait_for()
+    button.click()
+    assert button.isChecked() and user.window.work.document.structure.is_approved
+    user.press("Ctrl+Z")
+    assert not button.isChecked()

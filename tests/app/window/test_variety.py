@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
+from curvecast import read_image, read_project
 from curvecast.experiments.scenes import two_circles
 from curvecast.files.images import write_image
 from curvecast.settings import Settings
@@ -91,3 +92,48 @@ def test_an_energy_from_a_file_shapes_the_samples(user, dialogs, tmp_path):
     dialogs(tmp_path / "own.py")
     user.choose("Run an energy from a Python file…")
     assert np.less(user.wait_for("effective samples").size.p50, 0.95 * before)
+
+
+@pytest.fixture
+def looking(open_window):
+    """A user who looks at the first of two clusters."""
+    scene = two_circles()
+    user = open_window(
+        Document.of(scene.image, "blank", settings=Settings(evidence="none", samples=200), aids=scene.aids)
+    )
+    finished(user)
+    before = user.canvas().posterior.tint.image.copy()
+    user.window.work.panel.variety.clusters.setCurrentRow(1)
+    user.qtbot.waitUntil(lambda: not np.array_equal(user.canvas().posterior.tint.image, before))
+    return user
+
+
+def sides(histogram):
+    return sorted(histogram[24, [22, 58]].tolist())
+
+
+def stored(user):
+    document = user.window.work.document
+    return sides(document.structure.segment.on_grid(document.image.values.shape))
+
+
+def test_a_cluster_that_is_looked_at_is_exported_but_not_stored(looking, dialogs, tmp_path):
+    dialogs(tmp_path)
+    looking.press("Ctrl+E")
+    assert sides(read_image(tmp_path / "probability.nii.gz").values) == [0, 1]
+    assert stored(looking)[0] > 0.1
+
+
+def test_approving_takes_the_cluster_that_is_looked_at_and_undo_brings_back_all_samples(looking):
+    looking.press("Shift+A")
+    assert stored(looking) == [0, 1]
+    looking.press("Ctrl+Z")
+    assert stored(looking)[0] > 0.1 and looking.window.work.panel.variety.clusters.currentRow() == 0
+
+
+def test_exploring_from_the_published_sampler_by_slices_can_still_be_saved(user, dialogs, tmp_path):
+    user.window.work.document.set_settings(Settings(sampler="published", by_slices=True, samples=8))
+    user.press("E")
+    dialogs(path := tmp_path / "work.curvecast")
+    user.press("Ctrl+S")
+    assert read_project(path).structures[0].settings.explore

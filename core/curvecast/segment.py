@@ -1,7 +1,9 @@
 """A named structure's result, as it is shown, stored and exported."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,10 @@ COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#0
 def colour_for(number: int) -> str:
     """For the nth structure, from 0, as #rrggbb."""
     return COLOURS[number % len(COLOURS)]
+
+
+def free_label(taken: Collection[int]) -> int:
+    return next(label for label in count(1) if label not in taken)
 
 
 class Size(NamedTuple):

@@ -57,6 +57,11 @@ class Structure:
             raise InputError(f"{self.name} has no result to approve")
 
     @classmethod
+    def numbered(cls, label: int) -> Self:
+        """An empty one, whose name and colour follow from its label value."""
+        return cls(f"Structure {label}", label, colour_for(label - 1))
+
+    @classmethod
     def starting_from(cls, segment: Segment, image: Image) -> Self:
         """With another tool's segment of the image as its guide."""
         box = tuple(slice(max(0, part.start - 2), part.stop + 2) for part in segment.box)

@@ -27,6 +27,13 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
+def make_folder(folder: PathLike) -> None:
+    with naming(folder):
+        if Path(folder).is_file():
+            raise InputError("expected a folder, but this is a file")
+        Path(folder).mkdir(parents=True, exist_ok=True)
+
+
 def check_no_input(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     existing = [source for source in inputs if source.exists()]
     for path in outputs:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from curvecast.errors import InputError, naming
-from curvecast.files.access import PathLike
+from curvecast.files.access import PathLike, make_folder
 from curvecast.files.images import SUFFIXES, read_image, read_mask, write_image
 from curvecast.image import Image
 from curvecast.learning.cases import MOST_CASES, Case
@@ -57,8 +57,7 @@ def case_folders(folder: PathLike) -> list[Path]:
 
 
 def write_case(image: Image, mask: np.ndarray, folder: PathLike) -> None:
-    with naming(folder):
-        Path(folder).mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     for name, values in zip(CASE_NAMES, (image.values, mask), strict=True):
         write_image(image.with_values(values), Path(folder) / name)
 

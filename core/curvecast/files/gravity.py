@@ -9,6 +9,7 @@ import numpy as np
 from curvecast.errors import InputError, UnclearError, naming
 from curvecast.files.access import PathLike
 from curvecast.files.tables.columns import Columns, between, fitting_unit, overlap
+from curvecast.files.tables.finding import table_of
 from curvecast.files.tables.headings import METRES, MILLIGALS, unit_named, words_of
 from curvecast.files.tables.locations import (
     Locations,
@@ -20,7 +21,8 @@ from curvecast.files.tables.locations import (
     survey_of,
 )
 from curvecast.files.tables.options import GravityOptions
-from curvecast.files.tables.table import Limits, Table, read_lines, table_of
+from curvecast.files.tables.table import Table
+from curvecast.files.tables.text import Limits, read_lines
 from curvecast.image import Image
 from curvecast.seismic.projection import onto_own_line
 from curvecast.stations import FEWEST_STATIONS, Stations

@@ -24,7 +24,7 @@ from curvecast.files.tables.locations import (
     traces_in,
 )
 from curvecast.files.tables.options import HorizonOptions
-from curvecast.files.tables.table import Limits, read_lines
+from curvecast.files.tables.text import Limits, read_lines
 from curvecast.image import Image
 from curvecast.marks import Mark
 from curvecast.seismic.horizon import Horizon, cube_marks, section_marks

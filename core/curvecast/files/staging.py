@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from curvecast.errors import InputError, naming
-from curvecast.files.access import check_no_input, set_aside
+from curvecast.files.access import check_no_input, make_folder, set_aside
 
 DRAFT = ".unfinished-"
 
@@ -35,10 +35,8 @@ def staging(
     If the block fails, or writes just what is there already, nothing changes.
     """
     inputs, stale = list(inputs), list(stale)
+    make_folder(folder)
     with naming(folder):
-        if folder.is_file():
-            raise InputError("expected a folder, but this is a file")
-        folder.mkdir(parents=True, exist_ok=True)
         check_no_input(stale, inputs)
         stage = Stage(Path(tempfile.mkdtemp(prefix=DRAFT, dir=folder)))
     try:

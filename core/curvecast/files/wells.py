@@ -10,10 +10,12 @@ from curvecast.errors import InputError, UnclearError, naming
 from curvecast.files.access import PathLike
 from curvecast.files.tables.columns import Columns
 from curvecast.files.tables.depths import SCALES, check_tolerance, choose_horizon, domain_of, find_z, z_extents, z_scale
+from curvecast.files.tables.finding import table_of
 from curvecast.files.tables.headings import METRES, heading_of, words_of
 from curvecast.files.tables.locations import extent_of, extents, locate, name_plain_columns, onto_image, survey_of
 from curvecast.files.tables.options import WellOptions
-from curvecast.files.tables.table import Limits, Table, read_lines, table_of
+from curvecast.files.tables.table import Table
+from curvecast.files.tables.text import Limits, read_lines
 from curvecast.image import Image
 from curvecast.marks import Mark
 from curvecast.seismic.wells import Event, Pick, well_marks

@@ -6,7 +6,6 @@ right side. All lengths are shares of the body's size, so the guide does not dep
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
@@ -15,6 +14,14 @@ from scipy.spatial import KDTree
 from curvecast.errors import MarkError, TooFewMarksError
 from curvecast.grid import Grid, thin_to
 from curvecast.placing import Placed
+from curvecast.prior.anchors import (
+    MOST_ANCHORS,
+    Anchors,
+    boundary_anchors,
+    joined,
+    outline_anchors,
+    wanted_sides,
+)
 from curvecast.prior.cross_sections import fill_polygons
 from curvecast.prior.ellipsoid import fit_ellipsoid
 from curvecast.prior.extremes import body_between, extremes_of
@@ -24,18 +31,8 @@ from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
 
 MOST_CELLS = 250_000
-MOST_ANCHORS = 900
-"""Of each kind. The fit is cubic in their number."""
 
 LevelSet = Callable[[np.ndarray], np.ndarray]
-
-
-class Anchors(NamedTuple):
-    """Values that the guide should take at positions (n, ndim), each with a standard deviation."""
-
-    points: np.ndarray
-    values: np.ndarray
-    errors: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -68,11 +65,11 @@ def fit_guide(said: Statements, start: Shape | None = None) -> Shape:
     start = start or _enclosed(said) or _beside_sheet(said) or _between_extremes(said)
     first = _ellipsoids(said) if start is None else _bendable(said, start)
     grid = _finest_grid(said) if said.sheet else _grid_for(said.room, np.vstack([said.body, first.span]), first.size)
-    anchors = _join(
-        _on_boundary(unmet, first.size, along_picks=start is None or not said.encloses_area or said.is_tracked),
-        _beside_outlines(said, first.size),
+    anchors = joined(
+        boundary_anchors(unmet, first.size, along_picks=start is None or not said.encloses_area or said.is_tracked),
+        outline_anchors(said, first.size),
     )
-    sides = _wanted_sides(said, grid, first.size)
+    sides = wanted_sides(said, grid, first.size)
     for _ in range(6):
         level_set = _bend(first, anchors, said.voxels)
         shortfall = np.abs(sides.values) / 2 - np.sign(sides.values) * level_set(sides.points)
@@ -80,7 +77,7 @@ def fit_guide(said: Statements, start: Shape | None = None) -> Shape:
         if not len(worst):
             break
         worst = worst[thin_to(sides.points[worst], first.size / 3, MOST_ANCHORS // 6)]
-        anchors = _join(anchors, Anchors(*(part[worst] for part in sides)))
+        anchors = joined(anchors, Anchors(*(part[worst] for part in sides)))
         sides = Anchors(*(np.delete(part, worst, axis=0) for part in sides))
     guide = Shape.from_level_set(grid, _marked_pieces(_on_grid(level_set, grid), grid, said, start))
     if not (guide.distance < 0).any() and not len(guide.surface):
@@ -185,47 +182,6 @@ def _without_enclosing_picks(said: Statements) -> Statements:
     return replace(said, marks=[mark for mark in said.marks if mark not in met]) if met else said
 
 
-def _on_boundary(said: Statements, size: float, along_picks: bool) -> Anchors:
-    clicks = said.clicks
-    parts = [Anchors(clicks.points, np.zeros(len(clicks.points)), clicks.tolerances)]
-    for trace in said.traces:
-        if along_picks or trace.mark.kind != "picks":
-            errors = np.hypot(trace.slack, _rounding(trace.normals, said.voxels))
-            parts.append(Anchors(trace.points, np.zeros(len(errors)), errors))
-    anchors = _join(*parts)
-    kept = thin_to(anchors.points, size / (11 if said.voxels.ndim == 3 else 30), MOST_ANCHORS)
-    return Anchors(*(part[kept] for part in anchors))
-
-
-def _beside_outlines(said: Statements, size: float) -> Anchors:
-    """The signed distance within the plane, a little to each side of an outline."""
-    parts = [Anchors(np.zeros((0, said.voxels.ndim)), np.zeros(0), np.zeros(0))]
-    count = sum(len(points) for section in said.sections for _, points, _ in section.curves)
-    stride = max(1, round(0.3 * size / said.voxels.step.min()), 2 * count // MOST_ANCHORS)
-    for section in said.sections:
-        for mark, points, normals in section.curves:
-            errors = np.hypot(mark.tolerance + 0.015 * size, _rounding(normals[::stride], said.voxels))
-            for side in (-1, 1):
-                beside = points[::stride] + side * 0.1 * size * normals[::stride]
-                values = section.nearest(beside)[0] * np.where(section.contains(beside), -1.1, 1)
-                parts.append(Anchors(beside, values, errors))
-    return _join(*parts)
-
-
-def _rounding(normals: np.ndarray, voxels: Grid) -> np.ndarray:
-    """How well a boundary can be seen along its normal, given the voxel's extent that way."""
-    return np.linalg.norm(normals * voxels.step, axis=1) / np.sqrt(12)
-
-
-def _wanted_sides(said: Statements, grid: Grid, size: float) -> Anchors:
-    """Positions of known side, with the value that the guide is given there if it gets them wrong."""
-    seeds, planes = said.seeds, said.plane_sides(grid.coarsened(size / 6, 20_000))
-    depths = np.minimum(said.distance_to_pins(seeds.points) / 2, 0.1 * size) + 1e-3 * size
-    values = np.r_[seeds.signs * depths, planes.signs * 0.02 * size]
-    errors = np.r_[seeds.tolerances, planes.tolerances] + 0.1 * np.abs(values)
-    return Anchors(np.vstack([seeds.points, planes.points]), values, errors)
-
-
 def _bend(first: FirstShape, anchors: Anchors, voxels: Grid) -> LevelSet:
     if not len(anchors.points):
         return first.level_set
@@ -261,7 +217,3 @@ def _around_points(points: np.ndarray, grid: Grid) -> np.ndarray:
     cells = np.zeros(grid.shape, bool)
     cells[grid.nearest(points)] = True
     return 0.5 - ndimage.maximum_filter(cells, 3)
-
-
-def _join(*parts: Anchors) -> Anchors:
-    return Anchors(*map(np.concatenate, zip(*parts, strict=True)))

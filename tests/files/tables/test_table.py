@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from curvecast.errors import InputError, UnclearError
 from curvecast.files.gravity import read_gravity
 from curvecast.files.horizons import read_horizon
+from curvecast.files.tables.finding import table_of
 from curvecast.files.tables.headings import heading_of
 from curvecast.files.tables.options import GravityOptions, HorizonOptions, WellOptions
-from curvecast.files.tables.table import Limits, read_lines, table_of
+from curvecast.files.tables.text import Limits, read_lines
 from curvecast.files.wells import read_wells
 from tables import cube, mapped_section, question, saved, section
 

@@ -12,7 +12,7 @@ from curvecast.files.sources import Source
 from curvecast.image import Image
 from curvecast.placing import place
 from curvecast.project import Progress, Project
-from curvecast.segment import colour_for
+from curvecast.segment import free_label
 from curvecast.structure import Structure
 
 
@@ -35,8 +35,7 @@ class Start:
         if self.guide:
             found = [Structure.starting_from(each, image) for each in read_chosen(self.guide, image, self.labels)]
         else:
-            labels = self.labels or (min(set(range(1, len(taken) + 2)) - taken),)
-            found = [Structure(f"Structure {n}", n, colour_for(len(taken))) for n in labels]
+            found = [Structure.numbered(label) for label in self.labels or [free_label(taken)]]
         if len(found) > 1 and (self.marks or self.probability or self.structure):
             raise InputError(
                 f"marks, a probability map and a name are of one structure, and the row has {len(found)}; "

@@ -6,13 +6,11 @@ import re
 from difflib import get_close_matches
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from curvecast.errors import InputError
 from curvecast.files.tables.table import NULL_WORDS
+from curvecast.files.tables.text import read_text
 
-MOST_BYTES = 10_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+MOST_MEGABYTES = 10
 COLUMNS = (
     "case",
     "image",
@@ -35,11 +33,7 @@ Row = dict[str, str]
 
 def read_rows(path: Path) -> dict[int, Row]:
     """By line number: the cells of `COLUMNS` that are not empty."""
-    if path.stat().st_size > MOST_BYTES or not path.is_file():
-        raise InputError(f"a case list is a folder, or a CSV file of {MOST_BYTES // 10**6} MB at most")
-    decoded = from_bytes(path.read_bytes(), threshold=1, cp_isolation=ENCODINGS).best()
-    if decoded is None or "\0" in (text := str(decoded).replace("\ufeff", "")):
-        raise InputError("this is not text; a spreadsheet must be saved as CSV")
+    text = read_text(path, MOST_MEGABYTES)
     header, lines = max((_below_header(text, separator) for separator in ",;\t|"), key=lambda table: len(table[0]))
     if not header:
         raise InputError("no line names the columns: one of them must be called 'image'")

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from dataclasses import replace
 from operator import gt
 from pathlib import Path
 from typing import NamedTuple
@@ -10,27 +9,23 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from curvecast.aids import Aids
 from curvecast.errors import InputError, naming
 from curvecast.files.access import EARLIER, PathLike
-from curvecast.files.projects.archives import DAMAGED, Packing, Unpacking, unpacking
+from curvecast.files.projects.archives import DAMAGED, Packing, unpacking
+from curvecast.files.projects.conversions import (
+    image_of,
+    image_record,
+    structure_of,
+    structure_record,
+)
 from curvecast.files.projects.records import (
-    AidsRecord,
-    GravityRecord,
     ImageRecord,
     ProjectRecord,
-    SegmentRecord,
-    StructureRecord,
 )
 from curvecast.files.sources import Source
-from curvecast.gravity import Gravity
 from curvecast.image import Image
 from curvecast.placing import place
 from curvecast.project import Progress, Project
-from curvecast.segment import Segment, Size
-from curvecast.stations import Stations
-from curvecast.structure import Structure
-from curvecast.survey import Survey
 
 SUFFIX = ".curvecast"
 MOST_DIGESTED = 16_000_000
@@ -71,8 +66,8 @@ def read_project(path: PathLike, image: PathLike | None = None, accept_changes: 
     """
     with naming(path), unpacking(Path(path)) as archive:
         record = archive.record
-        structures = tuple(_structure_of(each, archive) for each in record.structures)
-        held = _image_of(record.image, archive) if isinstance(record.image, ImageRecord) else record.image
+        structures = tuple(structure_of(each, archive) for each in record.structures)
+        held = image_of(record.image, archive) if isinstance(record.image, ImageRecord) else record.image
     if isinstance(held, Source):
         source = held.model_copy(update={"path": Path(image) if image else _located(held.path, Path(path))})
         found, is_same = _found(source, record, path)
@@ -128,10 +123,10 @@ def _record_of(project: Project, source: Source | None, packing: Packing) -> Pro
         version=1,
         progress=project.progress,
         doubt=project.doubt,
-        image=source or _image_record(project.image, packing),
+        image=source or image_record(project.image, packing),
         geometry=project.image.geometry,
         digest=digest_of(project.image),
-        structures=[_structure_record(each, packing) for each in project.structures],
+        structures=[structure_record(each, packing) for each in project.structures],
     )
 
 
@@ -158,93 +153,3 @@ def _found(source: Source, record: ProjectRecord, path: PathLike) -> tuple[Image
     if not all(len(now) == len(then) and np.allclose(now, then, 1e-6, 1e-3) for now, then in pairs):
         raise LostImageError(f"{path}: {source.path} is not its image: the size or the position differs")
     return image, digest_of(image) == record.digest
-
-
-def _image_record(image: Image, packing: Packing) -> ImageRecord:
-    return ImageRecord(
-        values=packing.array(image, np.asarray(image.values)),
-        spacing=image.spacing,
-        origin=image.origin,
-        direction=image.direction,
-        domain=image.survey.domain if image.survey else None,
-        inverted=image.is_inverted,
-    )
-
-
-def _image_of(record: ImageRecord, archive: Unpacking) -> Image:
-    survey = Survey(record.domain) if record.domain else None
-    return Image(
-        archive.array(record.values),
-        record.spacing,
-        record.origin,
-        record.direction,
-        survey,
-        is_inverted=record.inverted,
-    )
-
-
-def _structure_record(structure: Structure, packing: Packing) -> StructureRecord:
-    segment, result = structure.segment, None
-    if segment:
-        corner, histogram = tuple(part.start for part in segment.box), packing.array(segment, segment.histogram)
-        result = SegmentRecord(corner=corner, histogram=histogram, size=segment.size, status=segment.status)
-    return StructureRecord(
-        name=structure.name,
-        label=structure.label,
-        colour=structure.colour,
-        approved=structure.is_approved,
-        settings=structure.settings,
-        aids=_aids_record(structure.aids, packing),
-        result=result,
-        marks=list(structure.marks),
-    )
-
-
-def _structure_of(record: StructureRecord, archive: Unpacking) -> Structure:
-    look, segment = (record.name, record.label, record.colour), None
-    if result := record.result:
-        histogram = archive.array(result.histogram).astype(np.float32, copy=False)
-        if not 0 <= histogram.min() <= histogram.max() <= 1.001:
-            raise InputError(DAMAGED)
-        box = tuple(slice(low, low + count) for low, count in zip(result.corner, histogram.shape, strict=True))
-        segment = Segment(*look, box, histogram, Size(*result.size), result.status)
-    return Structure(
-        *look, tuple(record.marks), record.settings, _aids_of(record.aids, archive), segment, record.approved
-    )
-
-
-def _aids_record(aids: Aids, packing: Packing) -> AidsRecord:
-    record = AidsRecord(
-        guide=_image_record(aids.guide, packing) if aids.guide else None,
-        probability=_image_record(aids.probability, packing) if aids.probability else None,
-        histograms=packing.array(aids.histograms, aids.histograms.counts) if aids.histograms else None,
-        exemplars=[_image_record(each, packing) for each in aids.exemplars],
-        exemplar_weights=list(aids.exemplar_weights),
-    )
-    if model := aids.model:
-        from curvecast.files.models import packed_model
-
-        record.model = packing.add(model, lambda: packed_model(model))
-    if gravity := aids.gravity:
-        stations = {name: values.tolist() for name, values in vars(gravity.stations).items() if values is not None}
-        record.gravity = GravityRecord.model_validate({"stations": stations, "physics": gravity.model_dump()})
-    return record
-
-
-def _aids_of(record: AidsRecord, archive: Unpacking) -> Aids:
-    aids = Aids(
-        guide=_image_of(record.guide, archive) if record.guide else None,
-        probability=_image_of(record.probability, archive) if record.probability else None,
-        exemplars=[_image_of(each, archive) for each in record.exemplars],
-        exemplar_weights=record.exemplar_weights,
-        gravity=Gravity(Stations(**record.gravity.stations), **record.gravity.physics) if record.gravity else None,
-    )
-    if record.model:
-        aids = replace(aids, model=archive.model(record.model))
-    if record.histograms:
-        from curvecast.evidence.histograms import BINS, Histograms
-
-        if record.histograms.shape != (5, BINS):
-            raise InputError(DAMAGED)
-        aids = replace(aids, histograms=Histograms(archive.array(record.histograms)))
-    return aids

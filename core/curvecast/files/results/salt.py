@@ -22,20 +22,20 @@ CONVENTION = (
 Columns = dict[str, np.ndarray]
 
 
-def write_salt(result: Result, folder: Path) -> tuple[list[Path], dict[str, Any]]:
-    """Returns the files, and the facts for the summary."""
-    horizons, realisations, fit, figure = (folder / name for name in SALT_NAMES)
+def write_salt(result: Result, folder: Path, prefix: str = "") -> tuple[list[Path], dict[str, Any]]:
+    """Returns the files, whose names start with `prefix`, and the facts for the summary."""
+    horizons, realisations, fit, figure = (folder / f"{prefix}{name}" for name in SALT_NAMES)
     units, written = result.units, [horizons]
     facts: dict[str, Any] = {
         "convention": CONVENTION,
         "size": {name: size * units.size_factor for name, size in result.size._asdict().items()} | {"unit": units.size},
     }
-    _write_table(horizons, _horizon_columns(result), CONVENTION)
+    write_table(horizons, _horizon_columns(result), CONVENTION)
     if result.image.ndim == 2:
         from curvecast.files.results.section_figure import write_section_figure
 
         columns, facts["realisations"] = _realisations(result)
-        _write_table(realisations, columns, "Closed outlines of whole samples. A ring within another is a hole.")
+        write_table(realisations, columns, "Closed outlines of whole samples. A ring within another is a hole.")
         write_section_figure(result, figure)
         written += [realisations, figure]
     if (gravity := result.posterior.aids.gravity) and (profile := result.profile):
@@ -44,8 +44,7 @@ def write_salt(result: Result, folder: Path) -> tuple[list[Path], dict[str, Any]
         given |= {"observed_mgal": stations.gz, "error_mgal": stations.error}
         names = ("calculated", "calculated_p10", "calculated_p90", "regional", "residual")
         found = {f"{name}_mgal": values for name, values in zip(names, profile[:5], strict=True)}
-        columns = {name: values for name, values in given.items() if values is not None} | found
-        _write_table(fit, columns, "The calculated anomaly includes the regional field.")
+        write_table(fit, given | found, "The calculated anomaly includes the regional field.")
         facts["gravity"] = gravity.model_dump() | {
             "stations": len(stations.x),
             "fitted": profile.is_fitted,
@@ -102,7 +101,9 @@ def _vertical(result: Result, name: str, values: np.ndarray) -> Columns:
     return columns | {f"{name}_m": values * gravity.metres_per_unit(result.image)} if gravity else columns
 
 
-def _write_table(path: Path, columns: Mapping[str, np.ndarray], remark: str) -> None:
+def write_table(path: Path, given: Mapping[str, np.ndarray | None], remark: str) -> None:
+    """As CSV, under a comment. A column that is None is left out."""
+    columns = {name: values for name, values in given.items() if values is not None}
     table, header = np.column_stack(list(columns.values())).round(4), f"# {remark}\n{','.join(columns)}"
     with replacing(path) as draft:
         np.savetxt(draft, table, "%.12g", ",", header=header, comments="", encoding="utf-8")

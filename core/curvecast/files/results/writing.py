@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from curvecast.errors import InputError, naming
-from curvecast.files.access import PathLike, check_no_input, replacing
+from curvecast.errors import naming
+from curvecast.files.access import PathLike, make_folder, replacing
 from curvecast.files.images import write_image
 from curvecast.files.results.salt import SALT_NAMES, write_salt
 from curvecast.files.segments import export, export_paths
@@ -56,15 +56,6 @@ def check_exports(image: Image, formats: Iterable[str], name: str = "structure")
     return export_paths(image, [voxel], "", formats)
 
 
-def prepare_folder(folder: PathLike, inputs: list[Path]) -> None:
-    """Make the folder, and refuse one where a result would replace an input."""
-    with naming(folder):
-        if Path(folder).is_file():
-            raise InputError("expected a folder, but this is a file")
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        check_no_input(results_in(folder), inputs)
-
-
 def write_results(
     result: Result,
     folder: PathLike,
@@ -81,7 +72,7 @@ def write_results(
     structure = replace(structure or Structure(), settings=result.settings)
     segment, shape = structure.segment or structure.with_result(result).segment, result.image.values.shape
     assert segment
-    prepare_folder(folder, [])
+    make_folder(folder)
     *_, summary, samples = (Path(folder) / name for name in RESULT_NAMES)
     written, facts = {summary}, summary_of(result) | {"size": segment.size._asdict()}
     label = np.min_scalar_type(structure.label).type(structure.label)
@@ -115,14 +106,22 @@ def write_project_results(project: Project, folder: PathLike, formats: Sequence[
     exports, shares = export(image, segments, folder, formats), np.zeros(image.values.shape, np.float32)
     for segment in segments:
         shares[segment.box] += segment.histogram
-    for name, values in zip(RESULT_NAMES, (shares.clip(0, 1), Job(image, segments).labels()), strict=False):
+    job = Job(image, segments)
+    for name, values in zip(RESULT_NAMES, (shares.clip(0, 1), job.labels()), strict=False):
         write_image(image.with_values(values), Path(folder) / name)
-    settings = {each.label: each.settings for each in project.structures}
-    structures = [
-        {"name": each.name, "label": each.label, "status": each.status, "size": each.size._asdict()}
-        | {"doubt": each.doubt, "seed": settings[each.label].seed, "settings": settings[each.label].model_dump()}
-        for each in segments
-    ]
+    structures, by_label = [], {each.label: each for each in project.structures}
+    for stem, segment in job.by_stem.items():
+        own = by_label[segment.label]
+        structures.append(
+            {"name": own.name, "label": own.label, "status": segment.status, "size": segment.size._asdict()}
+            | {"doubt": segment.doubt, "seed": own.settings.seed, "settings": own.settings.model_dump()}
+        )
+        if own.has_input and is_seismic(image, own.aids.gravity):
+            # Horizons and realisations need whole samples, which a project does not store.
+            tables, structures[-1]["salt"] = write_salt(
+                own.sample(image), Path(folder), f"{stem}_" * (len(segments) > 1)
+            )
+            exports += tables
     facts = {"version": version("curvecast"), "structures": structures, "exports": [path.name for path in exports]}
     _write_summary(facts, Path(folder) / SUMMARY)
 

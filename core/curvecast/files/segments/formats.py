@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curvecast.errors import InputError, naming
-from curvecast.files.access import PathLike
+from curvecast.files.access import PathLike, make_folder
 from curvecast.files.segments.job import Files, Job
 from curvecast.image import Image
 from curvecast.segment import Segment
@@ -62,8 +62,7 @@ def export(
     The outer bound is that of `level`, and the inner that of `1 - level`. `title` heads the report.
     """
     files = _files(Job(image, segments, level, title), formats)
-    with naming(folder):
-        Path(folder).mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     for name, write in files.items():
         write(Path(folder) / name)
     return [Path(folder) / name for name in files]

@@ -3,8 +3,9 @@
 import re
 
 from curvecast.errors import InputError
+from curvecast.files.tables.finding import table_of
 from curvecast.files.tables.headings import heading_of
-from curvecast.files.tables.table import Table, table_of
+from curvecast.files.tables.table import Table
 
 CHARISMA = re.compile(r"\s*INLINE\s*:?\s*(\S+)\s+XLINE\s*:?\s*(.*)", re.I)
 FAULT_STICKS = re.compile(r"\s*INLINE-\s")

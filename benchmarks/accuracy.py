@@ -34,7 +34,7 @@ def score(cases: list[Case], models: list[Model | None], task: str) -> tuple[str
     for case, model in zip(cases, models, strict=True):
         result = sample(case.image, TASKS[task](case.image, case.mask), model=model)
         shares, voxels = result.probability(), case.mask.sum()
-        is_held = result.size.p10 <= voxels * np.prod(case.image.spacing) <= result.size.p90
+        is_held = result.size.p10 <= voxels * case.image.voxel_size <= result.size.p90
         rows.append(
             [dice(result.median(), case.mask), is_held, *np.divide(errors_made_and_expected(shares, case.mask), voxels)]
         )

@@ -10,6 +10,7 @@ from scipy import ndimage
 from curvecast import Gravity, Image, Mark, read_image, read_mask
 from curvecast.experiments import bodies
 from curvecast.experiments.phantoms import prostate, smooth_noise
+from curvecast.files.cases import case_files
 from curvecast.masks import mask_on
 from curvecast.tracing import central_outlines
 
@@ -39,17 +40,19 @@ def outlined(folder: Path | None) -> tuple[Image, list[Mark]]:
     """A case folder's image, or the generated prostate, with its label outlined on three planes."""
     if folder is None:
         return (phantom := prostate(seed=5)).image, phantom.marks
-    image = read_image(next(folder.glob("image.*")))
-    return image, central_outlines(image, mask_on(image, read_mask(next(folder.glob("label.*")))))
+    image, body = _labelled(folder)
+    return image, central_outlines(image, body)
+
+
+def _labelled(folder: Path) -> tuple[Image, np.ndarray]:
+    scan, label = case_files(folder)
+    return (image := read_image(scan)), mask_on(image, read_mask(label))
 
 
 def salt(folder: Path | None) -> tuple[Image, list[Mark], Gravity]:
     """A section's label, or the generated sheet, as its top and 200 stations."""
     phantom = bodies.salt(seed=5)
-    image, body = phantom.image, phantom.truth
-    if folder:
-        image = read_image(next(folder.glob("image.*")))
-        body = mask_on(image, read_mask(next(folder.glob("label.*"))))
+    image, body = _labelled(folder) if folder else (phantom.image, phantom.truth)
     return image, bodies.top_of(image, body), bodies.gravity_of(image, body, 200, 0.1, 0)
 
 

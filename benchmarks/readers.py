@@ -36,7 +36,7 @@ def main() -> None:
         for own in masks:
             result, others = sample(image, central_outlines(image, own)), [mask for mask in masks if mask is not own]
             inner, outer = result.bound(0.9), result.bound(0.1)
-            volumes = np.array([mask.sum() for mask in others]) * np.prod(image.spacing)
+            volumes = np.array([mask.sum() for mask in others]) * image.voxel_size
             shares = (
                 share_bracketed(own, inner, outer),
                 float(np.mean([share_bracketed(mask, inner, outer) for mask in others])),

@@ -8,19 +8,39 @@ from scipy import ndimage
 
 from curvecast.errors import InputError
 from curvecast.image import Image
+from curvecast.lazy import AT_ONCE
+
+MOST_LABEL = 65_535
+FEW_LABELS = 16
+"""Up to this many values are taken for labels, however they are scattered."""
 
 
 def select(labels: Image, values: Collection[int] = ()) -> Image:
     """The mask of some label values or, by default, of all but 0. A probability map gives its median."""
-    mask = np.isin(labels.values, list(values)) if values else labels.values > 0.5
+    is_in_bytes = labels.values.dtype == np.uint8 and labels.values.max() == 255 and not is_label_image(labels)
+    mask = np.isin(labels.values, list(values)) if values else labels.values > (127.5 if is_in_bytes else 0.5)
     if not mask.any():
         raise InputError(f"no voxel has the label {' or '.join(map(str, values))}" if values else "the mask is empty")
     return replace(labels, values=mask)
 
 
 def is_label_image(image: Image) -> bool:
-    """Whether it holds whole numbers above 1, as no probability map does."""
-    return bool(image.values.max() > 1 and (image.values % 1 == 0).all())
+    """Whether it holds regions with labels above 1, as no probability map does."""
+    return bool(image.values.max() > 1) and as_labels(np.nan_to_num(image.values)) is not None
+
+
+def as_labels(values: np.ndarray) -> np.ndarray | None:
+    """None unless they are whole numbers that form regions, as the grey levels of a scan do not."""
+    if values.min() < 0 or values.max() > MOST_LABEL:
+        return None
+    if values.dtype.kind == "f" and any(np.abs(part - np.rint(part)).max() > 1e-3 for part in values):
+        return None
+    labels = (np.rint(values) if values.dtype.kind == "f" else values).astype(np.uint16)
+    rows = np.moveaxis(labels, int(np.argmax(labels.shape)), -1)[:: 1 + labels.size // AT_ONCE]
+    counts = np.bincount(rows.ravel())
+    repeats = np.bincount(rows[..., 1:][rows[..., 1:] == rows[..., :-1]], minlength=len(counts))
+    held = np.flatnonzero(counts)
+    return labels if len(held) <= FEW_LABELS or np.median(repeats[held] / counts[held]) > 0.3 else None
 
 
 def as_probability(image: Image) -> Image:

@@ -10,7 +10,6 @@ import numpy as np
 
 from curvecast.grid import Box
 
-MOST_LABEL = 65_535
 COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#0072b2")
 """Okabe and Ito's, which colour-blind readers can tell apart."""
 
@@ -34,6 +33,8 @@ class Size(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Segment:
+    """A structure's histogram image within a box of the image, in NumPy's axis order, with its name and size."""
+
     name: str
     label: int
     """Its value in a label image, from 1 to 65535."""

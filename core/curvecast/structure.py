@@ -12,7 +12,8 @@ from curvecast.aids import Aids
 from curvecast.errors import InputError, MarkError
 from curvecast.image import Image, extremes
 from curvecast.marks import Mark
-from curvecast.segment import MOST_LABEL, Segment, colour_for
+from curvecast.masks import MOST_LABEL
+from curvecast.segment import Segment, colour_for
 from curvecast.settings import Settings
 from curvecast.units import is_seismic
 
@@ -34,6 +35,8 @@ def check_varied(image: Image, evidence: str, aids: Aids) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Structure:
+    """One named thing in an image: what was said about it, and its result."""
+
     name: str = "Structure 1"
     label: int = 1
     """Its value in a label image."""

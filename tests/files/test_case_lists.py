@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from curvecast import InputError, read_case_list, write_project
+from curvecast import Image, InputError, read_case_list, write_image, write_project
 from dicom_images import save, slices
-from studies import PATIENT, subject_project, write_list, write_subject
+from studies import LEFT, PATIENT, RIGHT, subject_project, write_list, write_subject
 
 
 def test_a_guide_gives_a_structure_for_each_label_and_a_saved_project_comes_first(tmp_path):
@@ -83,3 +83,19 @@ def test_a_folder_lists_scans_dicom_case_folders_and_projects(tmp_path):
     entries = read_case_list(tmp_path)
     assert [each.name for each in entries] == ["s1.curvecast", "s2/image.nrrd", "s3", "s10.nrrd"]
     assert [each.open().progress for each in entries] == ["approved", "started", "new", "new"]
+
+
+def test_masks_in_files_of_their_own_become_structures_of_their_own(tmp_path):
+    write_subject(tmp_path)
+    for name, mask in (("liver", LEFT), ("spleen", RIGHT)):
+        write_image(Image.from_array(mask), tmp_path / f"{name}.nrrd")
+    lines = "case,image,guide,structure", "a,image.nrrd,liver.nrrd,Liver", "a,image.nrrd,spleen.nrrd,"
+    first, second = read_case_list(write_list(tmp_path, *lines))[0].open().structures
+    assert (first.name, first.label, second.name, second.label) == ("Liver", 1, "Label 2", 2)
+    assert first.colour != second.colour and second.aids.guide.values.sum() == RIGHT.sum()
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Иван", "utf-8"), ("Šimon", "cp1252"), ("左", "utf-16")])
+def test_a_short_list_keeps_its_letters(tmp_path, name, encoding):
+    (tmp_path / "cases.csv").write_text(f"case,image\n{name},a.nii\n", encoding)
+    assert read_case_list(tmp_path / "cases.csv")[0].name == name

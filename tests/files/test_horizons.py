@@ -126,3 +126,25 @@ def test_real_exports_of_one_horizon_agree(real_data):
     for path in folder.glob("Segment_*"):
         points = np.concatenate([mark.points for mark in read_horizon(path, image)])
         assert np.allclose(points[points[:, 0].argsort(), 1], z, atol=0.02)
+
+
+@pytest.mark.parametrize("heading", ["layer", "Horizon ID", "unit"])
+def test_two_horizons_are_never_merged(tmp_path, heading):
+    x = np.arange(0, 1000, 25)
+    text = f"{heading},distance_m,depth_m\n" + rows("Top", x, 500, separator=",") + rows("Base", x, 900, separator=",")
+    assert question(read_horizon, saved(tmp_path, text), section()) == ("horizon", ("Top", "Base"))
+    (top,) = read_horizon(saved(tmp_path, text), section(), horizon="top")
+    assert {point[1] for point in top.points} == {500}
+
+
+def test_a_name_that_starts_with_a_digit_is_no_position(tmp_path):
+    text = "line,distance_m,depth_m\n" + rows("85-101", [0, 25, 50], 500, separator=",")
+    assert read_horizon(saved(tmp_path, text), section())[0].points == ((0, 500), (25, 500), (50, 500))
+
+
+def test_feet_and_one_way_times_do_not_pass_for_metres_and_two_way_times(tmp_path):
+    values = rows([0, 25, 50], 1000, separator=",")
+    assert read_horizon(saved(tmp_path, "x_m,Depth_ftss\n" + values), section())[0].points[0] == (0, 304.8)
+    assert question(read_horizon, saved(tmp_path, "# Z unit: feet\nx_m,z\n" + values), section())[0] == "z_unit"
+    with pytest.raises(InputError, match="one-way"):
+        read_horizon(saved(tmp_path, "x_m,One-way time (ms)\n" + values), section(Survey("time")))

@@ -32,7 +32,7 @@ def test_windows_encodings_and_capitals_read_the_same(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("mark", "cause"),
     [
-        ('{"kind": "blob", "points": [[1, 2]]}', "mark 1 kind"),
+        ('{"kind": "blob", "points": [[1, 2]]}', "mark 1: kind"),
         ('{"kind": "inside", "points": [[NaN, 2]]}', "finite"),
         ('{"kind": "inside", "points": [[1, 2], [1, 2, 3]]}', "mix two and three"),
         ('{"kind": "outline", "points": [[1, 2], [3, 4]]}', "at least 3"),

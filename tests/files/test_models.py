@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from curvecast import InputError, read_model, sample, write_model
+from curvecast.files.models import check_free
 from curvecast.tracing import extreme_clicks
 from shapes import comma, dice
 
@@ -60,3 +61,9 @@ def test_a_truncated_model_is_refused(tmp_path):
     (tmp_path / "cut.model").write_bytes(VERSION_1.read_bytes()[:5000])
     with pytest.raises(InputError, match="damaged"):
         read_model(tmp_path / "cut.model")
+
+
+def test_only_a_model_may_be_learned_over():
+    check_free(VERSION_1)
+    with pytest.raises(InputError, match="no model"):
+        check_free(VERSION_1.with_name("project-version-1.curvecast"))

@@ -16,9 +16,11 @@ from curvecast import InputError, Project, Source, read_project, write_project
 from curvecast.files.access import set_aside
 from curvecast.files.images import write_image
 from curvecast.files.projects import LostImageError, edition_of, fingerprint_of, peek_project
+from curvecast.survey import Survey
 from dicom_images import PATIENT, save, slices
 from disks import contents, room_for
 from studies import DATA, full_project, subject_project
+from tables import mapped_section, section
 
 FIXTURE = DATA / "project-version-1.curvecast"
 
@@ -181,3 +183,19 @@ def test_odd_content_is_refused_cleanly(sound, random):
 def test_a_later_format_says_so(sound):
     with pytest.raises(InputError, match="needs a later curvecast"):
         read_project(rewritten(sound, lambda content: content.update(version=2)))
+
+
+@pytest.mark.parametrize(
+    "image", [mapped_section(), mapped_section(None), section(Survey("time", has_distances=False))]
+)
+def test_a_section_that_the_project_holds_keeps_its_survey(tmp_path, image):
+    write_project(Project(image), tmp_path / "a.curvecast")
+    np.testing.assert_equal(vars(read_project(tmp_path / "a.curvecast").image.survey), vars(image.survey))
+
+
+def test_saving_again_keeps_a_private_project_private_and_a_link_a_link(tmp_path):
+    write_project(Project(section()), real := tmp_path / "real.curvecast")
+    real.chmod(0o600)
+    (link := tmp_path / "link.curvecast").symlink_to(real)
+    write_project(subject_project(tmp_path), link)
+    assert (link.is_symlink(), real.stat().st_mode & 0o777, len(read_project(real).structures)) == (True, 0o600, 2)

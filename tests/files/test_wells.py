@@ -112,3 +112,9 @@ def test_the_rookhope_borehole_ends_in_granite(real_data):
     path = real_data / "gravity/weardale/Rookhope_well_horizon_tops.txt"
     top, _, granite = read_wells(path, Image.from_array(np.zeros((200, 521)), (100, 50)))
     assert top.points == ((21_789, 67.24),) and granite.points[-1] == (21_789, 485.25)
+
+
+@pytest.mark.parametrize("names", [("Smith # 1", "B", "C"), ("A", "B", "Smith # 1"), ("S # 1", "S # 2", "S # 3")])
+def test_a_number_sign_in_a_wells_name_starts_no_comment(tmp_path, names):
+    text = "well,x_m,depth_m\n" + rows(names, [1000, 2000, 3000], 500, separator=",")
+    assert [mark.points[0][0] for mark in read_wells(saved(tmp_path, text), section())] == [1000, 2000, 3000]

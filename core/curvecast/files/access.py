@@ -1,6 +1,7 @@
 """What reading and writing any file has in common."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -22,6 +23,8 @@ def replacing(path: Path) -> Iterator[Path]:
             # Otherwise a power cut could leave the new name on a file that has no content yet.
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
+            if path.is_file():
+                shutil.copymode(path, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

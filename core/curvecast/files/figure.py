@@ -50,7 +50,7 @@ def draw_contours(axes: Axes, shares: np.ndarray, colours: Mapping[float, str] =
 def draw_plane(
     axes: Axes, image: Image, slicing: Slicing, plane: np.ndarray, colours: str, span: tuple[float, float]
 ) -> None:
-    spacing = image.array_spacing
+    spacing, colours = image.array_spacing, "gray_r" if colours == "gray" and image.is_inverted else colours
     axes.imshow(plane, colours, vmin=span[0], vmax=span[1], aspect=spacing[slicing.down] / spacing[slicing.right])
     axes.xaxis.set_inverted(slicing.mirrored)
     axes.yaxis.set_inverted(not slicing.upside_down)

@@ -10,7 +10,7 @@ from curvecast.errors import InputError, UnclearError, naming
 from curvecast.files.access import PathLike
 from curvecast.files.tables.columns import Columns, between, fitting_unit, overlap
 from curvecast.files.tables.finding import table_of
-from curvecast.files.tables.headings import METRES, MILLIGALS, unit_named, words_of
+from curvecast.files.tables.headings import METRES, MILLIGALS
 from curvecast.files.tables.locations import (
     Locations,
     extent_of,
@@ -87,7 +87,7 @@ def _scale(columns: Columns, column: int) -> float:
     table = columns.table
     if unit := columns.unit(column, "gravity_unit", MILLIGALS):
         return MILLIGALS[unit]
-    hints = {unit_named(word) for word in set(words_of(table.notes))} | {heading.unit for heading in table.headings}
+    hints = set(table.units)
     for other in set(columns.having("gravity")) & set(table.numeric):
         values = table.numbers(other)
         hints |= {unit for unit, scale in MILLIGALS.items() if np.isclose(values * scale, EARTH_GRAVITY, 0.01).any()}

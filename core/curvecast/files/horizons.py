@@ -44,10 +44,15 @@ def read_horizon(path: PathLike, image: Image, tolerance: float | None = None, *
         if not columns.has_headings and len(columns.table.numeric) > 2:
             _name_by_order(columns, image, given)
         column = find_z(columns, image)
-        rows = _chosen_rows(columns, given)
+        places = [
+            each
+            for each in columns.table.numeric
+            if columns.roles[each] not in ("label", "name", "horizon") and each != column
+        ]
+        rows = _chosen_rows(columns, places, given)
         z = _vertical(columns, column, rows, image, given)
         # A row with neither a position nor a value says nothing.
-        rows &= np.isfinite(z) | np.isfinite(columns.table.numbers(columns.table.numeric[0]))
+        rows &= np.isfinite(z) | np.isfinite(columns.table.numbers([*places, column][0]))
         locations = locate(columns, rows, image, given.coordinates)
         samples = (z[rows] - image.origin[-1]) / image.steps[0, -1]
         if marks := _marks(locations, samples, image, tolerance, given):
@@ -94,11 +99,17 @@ def _meeting(points: np.ndarray, image: Image) -> list[Frame]:
     return meeting
 
 
-def _chosen_rows(columns: Columns, options: HorizonOptions) -> np.ndarray:
+def _chosen_rows(columns: Columns, places: list[int], options: HorizonOptions) -> np.ndarray:
+    """A column of words under another heading names the horizons if one is asked for, or if the places repeat."""
     table = columns.table
-    words = [] if columns.has_headings else [column for column in columns.having(None) if column not in table.numeric]
+    words = [column for column in columns.having(None) if column not in table.numeric]
+    if words and columns.has_headings and not options.horizon:
+        distinct = set(zip(*map(table.texts, places[:2]), strict=True))
+        words *= len(distinct) <= 0.75 * len(table.rows)
     if named := columns.having("horizon") or columns.having("name") or words:
         return choose_horizon(table.texts(named[0]), options.horizon)
+    if options.horizon:
+        raise InputError(f"no column names the horizons, so {options.horizon!r} cannot be chosen")
     return np.ones(len(table.rows), bool)
 
 

@@ -20,7 +20,7 @@ class MarksFile(BaseModel):
 
 
 def read_marks(path: PathLike) -> list[Mark]:
-    """Raises `InputError`."""
+    """From JSON, with points in physical space. Raises `InputError`."""
     with naming(path):
         if Path(path).stat().st_size > MOST_BYTES:
             raise InputError(f"a marks file may have {MOST_BYTES // 10**6} MB at most")
@@ -35,6 +35,7 @@ def read_marks(path: PathLike) -> list[Mark]:
 
 
 def write_marks(marks: Sequence[Mark], path: PathLike) -> None:
+    """As JSON, which `read_marks` reads."""
     lines = ",\n".join(mark.model_dump_json(exclude_none=True) for mark in marks)
     with replacing(Path(path)) as draft:
         draft.write_text(f'{{"version": 1, "marks": [\n{lines}\n]}}\n', encoding="utf-8")

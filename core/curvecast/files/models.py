@@ -24,6 +24,7 @@ MOST_BYTES = 100_000_000
 
 
 def write_model(model: Model, path: PathLike) -> None:
+    """As a NumPy archive, which `read_model` reads."""
     with replacing(Path(path)) as draft:
         draft.write_bytes(packed_model(model))
 
@@ -45,12 +46,16 @@ def check_free(path: PathLike) -> None:
     with naming(path):
         if not Path(path).parent.is_dir():
             raise InputError("its folder does not exist")
-        if Path(path).exists() and not (Path(path).is_file() and zipfile.is_zipfile(path)):
+        if Path(path).exists() and not (Path(path).is_file() and _is_model(path)):
             raise InputError("this exists and is no model; choose another name")
 
 
+def _is_model(path: PathLike) -> bool:
+    return zipfile.is_zipfile(path) and zipfile.Path(path, "curvecast_model.npy").exists()
+
+
 def read_model(path: PathLike) -> Model:
-    """Raises `InputError`."""
+    """One that `write_model` or `curvecast learn` wrote. Raises `InputError`."""
     with naming(path), Path(path).open("rb") as file:
         return unpacked_model(file)
 

@@ -292,3 +292,12 @@ def test_nothing_that_is_said_identifies_the_patient(tmp_path, caplog, capfd):
     assert "t2 " in said
     assert not [word for word in (*PATIENT.values(), "quill", "odalys", "2019-03") if word.lower() in said]
     assert (warned, capfd.readouterr().err) == ([], "")
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("SMITH-JONES^ANNA", "Smith Jones"), ("DOE_JOHN", "John Doe"), ("A^B", "12JAN1960"), ("A^B", "12031960")],
+)
+def test_parts_of_a_name_and_dates_in_any_order_are_cut_from_a_description(tmp_path, name, typed):
+    save(slices(PatientName=name, SeriesDescription=f"T2 {typed}"), tmp_path)
+    assert list_series(tmp_path)[0].description.rstrip("… ") == "T2"

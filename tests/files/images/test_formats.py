@@ -4,7 +4,7 @@ import pytest
 import SimpleITK as sitk
 from scipy.spatial.transform import Rotation
 
-from curvecast import Image, InputError, read_image
+from curvecast import Image, InputError, read_image, read_mask, write_image
 from curvecast.files.images import write_image
 
 TURN = Rotation.from_euler("xz", (45, 20), degrees=True).as_matrix()
@@ -73,3 +73,16 @@ def test_an_ordinary_image_takes_a_domain_and_no_other_override(tmp_path):
     assert read_image(path, domain="depth").survey.domain == "depth"
     with pytest.raises(InputError, match="only a SEG-Y file takes scalar"):
         read_image(path, scalar=10)
+
+
+@pytest.mark.parametrize("name", ["a.hdr", "a.mhd", "a.nhdr"])
+def test_a_format_of_two_files_is_not_written(tmp_path, name):
+    with pytest.raises(InputError, match="two files"):
+        write_image(Image.from_array(np.eye(4)), tmp_path / name)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_probability_map_in_bytes_is_cut_at_its_half(tmp_path):
+    shares = np.clip(1.6 - np.hypot(*np.indices((80, 80)) - 40) / 20, 0, 1)
+    write_image(Image.from_array(values := np.rint(255 * shares).astype(np.uint8)), tmp_path / "a.nrrd")
+    assert np.array_equal(read_mask(tmp_path / "a.nrrd").values, values > 127)

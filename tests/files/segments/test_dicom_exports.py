@@ -12,6 +12,7 @@ from matplotlib.path import Path as Polygon
 
 from curvecast import Image, InputError, read_image
 from curvecast.files.segments import FORMATS, export, export_paths, read_segments
+from curvecast.segment import Size
 from segment_files import OBLIQUE, PATIENT, SHAPE, STEPS, dicom_series, masks, ring_and_hook, segment
 
 SEGMENTS = ring_and_hook()
@@ -142,3 +143,15 @@ def test_exports_of_real_series_are_valid_and_exact(real_data, tmp_path, case):
     for path in export(image, [segment(shares)], tmp_path, DICOM):
         assert np.array_equal(masks(read_segments(path, image), image)[0], shares > 0.5)
         assert not errors_in(path)
+
+
+def test_a_structure_within_another_survives_export(tmp_path):
+    image = dicom_series(tmp_path / "in")
+    inner, body = np.zeros(SHAPE), np.ones(SHAPE)
+    inner[2:4, 5:9, 5:9] = 1
+    segments = [
+        replace(segment(each, label=n), size=Size(*[each.sum()] * 3)) for n, each in enumerate((inner, body), 1)
+    ]
+    export(image, segments, tmp_path, ["nifti", "seg"])
+    assert np.array_equal(read_image(tmp_path / "labels.nii.gz").values, 2 - inner)
+    assert pydicom.dcmread(tmp_path / "seg.dcm").SegmentsOverlap == "YES"

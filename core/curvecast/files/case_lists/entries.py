@@ -34,6 +34,7 @@ class Start:
     def structures(self, image: Image, taken: set[int]) -> list[Structure]:
         if self.guide:
             found = [Structure.starting_from(each, image) for each in read_chosen(self.guide, image, self.labels)]
+            found = found if self.labels else _renumbered(found, taken)
         else:
             found = [Structure.numbered(label) for label in self.labels or [free_label(taken)]]
         if len(found) > 1 and (self.marks or self.probability or self.structure):
@@ -57,6 +58,18 @@ class Start:
             )
             for each in found
         ]
+
+
+def _renumbered(structures: list[Structure], taken: set[int]) -> list[Structure]:
+    """Masks in files of their own all have the label 1."""
+    used, found = taken | {each.label for each in structures}, []
+    for each in structures:
+        if each.label in taken:
+            used.add(label := free_label(used))
+            name = f"Label {label}" if each.name == f"Label {each.label}" else each.name
+            each = replace(Structure.numbered(label), name=name, aids=each.aids)
+        found.append(each)
+    return found
 
 
 @dataclass(frozen=True)

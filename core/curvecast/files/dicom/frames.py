@@ -32,7 +32,8 @@ ORDER = (
 """What tells apart the frames at one position, and so numbers the volumes."""
 VITAL = ("ImagePositionPatient", "ImageOrientationPatient", "PixelSpacing", "RescaleSlope", "RescaleIntercept")
 IDENTIFIERS = ("PatientName", "PatientID", "OtherPatientIDs", "AccessionNumber", "StudyID")
-DATE = r"(?:19|20)\d\d[-./]?\d\d[-./]?\d\d|\d\d?[-./]\d\d?[-./]\d{2,4}"
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+DATE = rf"\d{{8}}|(?:19|20)\d\d[-./]?\d\d[-./]?\d\d|\d\d?[-./]\d\d?[-./]\d{{2,4}}|\d\d?[-. ]?{MONTH}[-. ]?\d{{2,4}}"
 TIMES = {0x00181063, 0x00181065}
 """Frame Time and Frame Time Vector, one of which steps through the frames of a film."""
 SEGMENTATION = "a segmentation (DICOM {}), not an image; open the series that it was drawn on, and import it there"
@@ -45,7 +46,7 @@ class NoImageError(InputError):
 
 
 @dataclass(frozen=True)
-class Source:
+class FileHeader:
     """What the frames of one file share. No text in it identifies the patient."""
 
     path: Path
@@ -65,7 +66,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Frame:
-    source: Source
+    source: FileHeader
     index: int
     position: tuple[float, ...]
     """Of its first pixel, in LPS millimetres. Empty if the file does not say, and so is `orientation`."""
@@ -123,9 +124,9 @@ def _check_is_image(header: "Dataset") -> None:
         raise NoImageError(f"it is a DICOM object that holds no image ({kind.keyword or 'a private kind'})")
 
 
-def _source(path: Path, header: "Dataset", is_cut: bool) -> Source:
+def _source(path: Path, header: "Dataset", is_cut: bool) -> FileHeader:
     numbers = _numbers(header, ["SeriesNumber"]).get("SeriesNumber")
-    return Source(
+    return FileHeader(
         path,
         uid=str(header.get("SOPInstanceUID") or path),
         series_uid=str(header.get("SeriesInstanceUID") or ""),
@@ -144,13 +145,14 @@ def _source(path: Path, header: "Dataset", is_cut: bool) -> Source:
 def _without_identifiers(text: str, header: "Dataset") -> str:
     """Staff sometimes type the patient's name, number or a date into a description."""
     known = " ".join(str(each) for name in IDENTIFIERS for each in _several(header.get(name)))
-    words = sorted((word for word in re.split(r"[\s^=,]+", known) if len(word) > 1), key=len, reverse=True)
+    parts = re.split(r"[\s^=,]+", known) + re.split(r"[\W_]+", known)
+    words = sorted((word for word in parts if len(word) > 1), key=len, reverse=True)
     patterns = [re.escape(word) if len(word) > 3 else rf"(?<![^\W_]){re.escape(word)}(?![^\W_])" for word in words]
     text = re.sub("|".join([DATE, *patterns]), "…", text[:200], flags=re.IGNORECASE)
     return "".join(each if each.isprintable() else " " for each in text).strip()
 
 
-def _facts(header: "Dataset", source: Source) -> Facts:
+def _facts(header: "Dataset", source: FileHeader) -> Facts:
     """The numbers that hold for all of a file's frames. Nuclear medicine keeps the position with the detector."""
     facts = _numbers(header, {*GROUPS, *ORDER, "ImagerPixelSpacing"})
     if "RECON TOMO" in source.image_type:
@@ -169,7 +171,7 @@ def _grouped(groups: "Dataset") -> Facts:
     return facts
 
 
-def _frame(source: Source, index: int, facts: Facts) -> Frame:
+def _frame(source: FileHeader, index: int, facts: Facts) -> Frame:
     position, orientation = facts.get("ImagePositionPatient", ()), facts.get("ImageOrientationPatient", ())
     gap = facts.get("SpacingBetweenSlices", (0.0,))[0]
     if not (position and any(orientation)):

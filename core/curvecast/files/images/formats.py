@@ -75,7 +75,9 @@ def read_mask(path: PathLike, labels: Collection[int] = ()) -> Image:
 
 
 def write_image(image: Image, path: PathLike) -> None:
-    """On the image's own grid. The format follows the suffix."""
+    """On the image's own grid. The format follows the suffix, such as .nii.gz, .nrrd or .mha. Raises `InputError`."""
+    if str(path).lower().removesuffix(".gz").endswith((".hdr", ".img", ".mhd", ".nhdr")):
+        raise InputError(f"{path}: a format of two files cannot be written; use .nii.gz, .nrrd or .mha")
     values = np.asarray(image.values)
     write = write_nifti if str(path).lower().endswith(NIFTI_SUFFIXES) else write_with_itk
     with replacing(Path(path)) as draft:

@@ -13,6 +13,7 @@ from curvecast.files.projects.records import (
     ImageRecord,
     SegmentRecord,
     StructureRecord,
+    SurveyRecord,
 )
 from curvecast.gravity import Gravity
 from curvecast.image import Image
@@ -43,6 +44,27 @@ def image_of(record: ImageRecord, archive: Unpacking) -> Image:
         survey,
         is_inverted=record.inverted,
     )
+
+
+def survey_record(survey: Survey | None, packing: Packing) -> SurveyRecord | None:
+    """None if the image's own record says it all."""
+    if not survey or (survey.domain and survey.has_distances and survey.world is survey.lines is None):
+        return None
+    world, lines = (None if each is None else packing.array(_Once(), each) for each in (survey.world, survey.lines))
+    return SurveyRecord(world=world, lines=lines, has_distances=survey.has_distances)
+
+
+def with_survey(image: Image, record: SurveyRecord, archive: Unpacking) -> Image:
+    world, lines = (archive.array(each) if each else None for each in (record.world, record.lines))
+    if any(each is not None and each.shape != (*image.values.shape[1:], 2) for each in (world, lines)):
+        raise InputError(DAMAGED)
+    return replace(
+        image, survey=Survey(image.survey.domain if image.survey else None, world, lines, record.has_distances)
+    )
+
+
+class _Once:
+    """Owns an array that is too small to keep packed."""
 
 
 def structure_record(structure: Structure, packing: Packing) -> StructureRecord:

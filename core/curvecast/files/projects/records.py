@@ -38,6 +38,14 @@ class ImageRecord(Record):
     inverted: bool = False
 
 
+class SurveyRecord(Record):
+    """What an image that the project holds knows of its traces. The arrays are (*traces, 2)."""
+
+    world: ArrayRecord | None = None
+    lines: ArrayRecord | None = None
+    has_distances: bool = True
+
+
 class SegmentRecord(Record):
     corner: tuple[NonNegativeInt, ...]
     histogram: ArrayRecord
@@ -79,6 +87,7 @@ class ProjectRecord(Record):
     """These two follow from the structures. They are here so that a list of cases need not open them."""
     image: Source | ImageRecord
     """A source's path is relative to the project's folder."""
+    survey: SurveyRecord | None = None
     geometry: Annotated[tuple[tuple[FiniteFloat, ...], ...], Field(min_length=4, max_length=4)]
     digest: str
     """Of the image's values."""

@@ -17,6 +17,8 @@ from curvecast.files.projects.conversions import (
     image_record,
     structure_of,
     structure_record,
+    survey_record,
+    with_survey,
 )
 from curvecast.files.projects.records import (
     ImageRecord,
@@ -55,7 +57,10 @@ def write_project(project: Project, path: PathLike) -> None:
     with naming(path):
         if source and file.exists() and source.path.exists() and file.samefile(source.path):
             raise InputError("this is the project's image; choose another name")
-    packing.write(_record_of(project, source and _seen_from(file, source.as_read(project.image)), packing), file)
+    packing.write(
+        _record_of(project, source and _seen_from(file, source.as_read(project.image)), packing),
+        file.resolve() if file.is_symlink() else file,
+    )
 
 
 def read_project(path: PathLike, image: PathLike | None = None, accept_changes: bool = False) -> Project:
@@ -68,6 +73,8 @@ def read_project(path: PathLike, image: PathLike | None = None, accept_changes: 
         record = archive.record
         structures = tuple(structure_of(each, archive) for each in record.structures)
         held = image_of(record.image, archive) if isinstance(record.image, ImageRecord) else record.image
+        if record.survey and isinstance(held, Image):
+            held = with_survey(held, record.survey, archive)
     if isinstance(held, Source):
         source = held.model_copy(update={"path": Path(image) if image else _located(held.path, Path(path))})
         found, is_same = _found(source, record, path)
@@ -124,6 +131,7 @@ def _record_of(project: Project, source: Source | None, packing: Packing) -> Pro
         progress=project.progress,
         doubt=project.doubt,
         image=source or image_record(project.image, packing),
+        survey=None if source else survey_record(project.image.survey, packing),
         geometry=project.image.geometry,
         digest=digest_of(project.image),
         structures=[structure_record(each, packing) for each in project.structures],

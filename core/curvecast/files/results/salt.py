@@ -19,7 +19,7 @@ CONVENTION = (
     "or thick. Each trace is taken by itself over the samples that have salt on it; so these lines are no realisations."
 )
 
-Columns = dict[str, np.ndarray]
+Named = dict[str, np.ndarray]
 
 
 def write_salt(result: Result, folder: Path, prefix: str = "") -> tuple[list[Path], dict[str, Any]]:
@@ -56,7 +56,7 @@ def write_salt(result: Result, folder: Path, prefix: str = "") -> tuple[list[Pat
     return written, facts
 
 
-def _horizon_columns(result: Result) -> Columns:
+def _horizon_columns(result: Result) -> Named:
     image, found = result.image, horizons_of(result)
     columns = _places(result, image.to_physical(np.insert(found.traces, 0, 0, axis=1)))
     if image.survey and image.survey.lines is not None:
@@ -68,7 +68,7 @@ def _horizon_columns(result: Result) -> Columns:
     return columns
 
 
-def _realisations(result: Result) -> tuple[Columns, list[dict[str, float]]]:
+def _realisations(result: Result) -> tuple[Named, list[dict[str, float]]]:
     """Their outlines, and the size of each with its own fit to the gravity."""
     image, response, rows, facts = result.image, result.response, [np.zeros((0, 4))], []
     corner = [part.start for part in result.box]
@@ -88,14 +88,14 @@ def _realisations(result: Result) -> tuple[Columns, list[dict[str, float]]]:
     return columns | _vertical(result, "z", table[:, 3]), facts
 
 
-def _places(result: Result, points: np.ndarray) -> Columns:
+def _places(result: Result, points: np.ndarray) -> Named:
     names = ["distance"] if result.image.ndim == 2 else ["along_inline", "across_inlines"]
     columns = {f"{name}_{result.units.across}": points[:, axis] for axis, name in enumerate(names)}
     world = to_world(result.image, points)
     return columns if world is None else columns | {"easting_m": world[:, 0], "northing_m": world[:, 1]}
 
 
-def _vertical(result: Result, name: str, values: np.ndarray) -> Columns:
+def _vertical(result: Result, name: str, values: np.ndarray) -> Named:
     """In the image's unit, and also in metres if a velocity says how."""
     gravity, columns = result.posterior.aids.gravity, {f"{name}_{result.units.z}".rstrip("_"): values}
     return columns | {f"{name}_m": values * gravity.metres_per_unit(result.image)} if gravity else columns

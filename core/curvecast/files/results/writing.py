@@ -39,15 +39,26 @@ VIEWS = (
 
 def results_in(folder: PathLike) -> list[Path]:
     """The files that new results would replace or remove."""
-    return [path for pattern in (*RESULT_NAMES, *VIEWS, *SALT_NAMES) for path in sorted(Path(folder).glob(pattern))]
+    return _matching(folder, (*RESULT_NAMES, *VIEWS, *SALT_NAMES))
 
 
 def all_results_in(folder: PathLike) -> list[Path]:
     """`results_in`, and the exports that the summary there lists."""
-    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        names = json.loads((Path(folder) / SUMMARY).read_bytes())["exports"]
+    with suppress(OSError, LookupError, TypeError):
+        names = _summary_in(folder)["exports"]
         return results_in(folder) + [path for path in Path(folder).iterdir() if path.name in names and path.is_file()]
     return results_in(folder)
+
+
+def _matching(folder: PathLike, patterns: Iterable[str]) -> list[Path]:
+    return [path for pattern in patterns for path in sorted(Path(folder).glob(pattern))]
+
+
+def _summary_in(folder: PathLike) -> dict[str, Any]:
+    """Empty if there is none that can be read."""
+    with suppress(OSError, ValueError, TypeError, RecursionError):
+        return dict(json.loads((Path(folder) / SUMMARY).read_bytes()))
+    return {}
 
 
 def check_exports(image: Image, formats: Iterable[str], name: str = "structure") -> list[Path]:
@@ -73,6 +84,11 @@ def write_results(
     segment, shape = structure.segment or structure.with_result(result).segment, result.image.values.shape
     assert segment
     make_folder(folder)
+    # A file of the user's may have such a name too, so only a summary shows that these are earlier results.
+    summary_before = _summary_in(folder)
+    earlier = _matching(
+        folder, (*RESULT_NAMES, *VIEWS) * ("chains" in summary_before) + SALT_NAMES * ("salt" in summary_before)
+    )
     *_, summary, samples = (Path(folder) / name for name in RESULT_NAMES)
     written, facts = {summary}, summary_of(result) | {"size": segment.size._asdict()}
     label = np.min_scalar_type(structure.label).type(structure.label)
@@ -95,7 +111,7 @@ def write_results(
     if modes:
         facts["modes"] = modes.shares.tolist()
     _write_summary(facts, summary)
-    for stale in set(results_in(folder)) - written:
+    for stale in set(earlier) - written:
         with naming(stale):
             stale.unlink()
 

@@ -57,7 +57,7 @@ def export(
     level: float = 0.1,
     title: str = "",
 ) -> list[Path]:
-    """Write segments whose medians do not overlap, in some of `FORMATS`. Files of the same names are replaced.
+    """Write segments in some of `FORMATS`. Files of the same names are replaced.
 
     The outer bound is that of `level`, and the inner that of `1 - level`. `title` heads the report.
     """

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from curvecast.errors import InputError
-from curvecast.files.segments.names import MOST_LABEL, file_stems
+from curvecast.files.segments.names import file_stems
 from curvecast.image import Image
+from curvecast.masks import MOST_LABEL
 from curvecast.segment import Segment
 
 if TYPE_CHECKING:
-    from curvecast.files.segments.source import Source
+    from curvecast.files.segments.source import SourceSeries
 
 Files = dict[str, Callable[[Path], None]]
 """For each file's name, the function that writes it atomically."""
@@ -49,17 +50,21 @@ class Job:
         return dict(zip(file_stems(segment.name for segment in self.segments), self.segments, strict=True))
 
     @cached_property
-    def source(self) -> "Source":
-        from curvecast.files.segments.source import Source
+    def source(self) -> "SourceSeries":
+        from curvecast.files.segments.source import SourceSeries
 
-        return Source.of(self.image)
+        return SourceSeries.of(self.image)
 
     def labels(self) -> np.ndarray:
-        """The medians as one label image, on the image's grid."""
+        """The medians as one label image, on the image's grid. Where imported ones overlap, the smaller is kept."""
         labels = np.zeros(self.image.values.shape, np.min_scalar_type(max(each.label for each in self.segments)))
-        for segment in self.segments:
+        for segment in sorted(self.segments, key=lambda each: -each.size.p50):
             labels[segment.box][segment.histogram > 0.5] = segment.label
         return labels
+
+    @property
+    def has_overlap(self) -> bool:
+        return bool(np.count_nonzero(self.labels()) < sum((each.histogram > 0.5).sum() for each in self.segments))
 
     def check_not_empty(self, level: float) -> None:
         if not any((segment.histogram > level).any() for segment in self.segments):

@@ -12,14 +12,10 @@ from curvecast.errors import InputError
 from curvecast.files.images import write_image
 from curvecast.files.segments.job import Files, Job
 from curvecast.files.segments.matching import TRACE, Found, check_dimensions, first_of, matched, trimmed
-from curvecast.files.segments.names import MOST_LABEL
 from curvecast.image import Image
-from curvecast.lazy import AT_ONCE, check_holdable
-from curvecast.masks import as_probability
+from curvecast.lazy import check_holdable
+from curvecast.masks import MOST_LABEL, as_labels, as_probability
 from curvecast.segment import Segment
-
-FEW_LABELS = 16
-"""Up to this many values are taken for labels, however they are scattered."""
 
 
 def found_in(other: Image, image: Image) -> Iterator[Found]:
@@ -28,7 +24,7 @@ def found_in(other: Image, image: Image) -> Iterator[Found]:
     whole, values = trimmed(np.nan_to_num(values) if values.dtype.kind == "f" else values)
     if not values.size:
         return
-    if (labels := _as_labels(values)) is None:
+    if (labels := as_labels(values)) is None:
         shares = _as_shares(other, values)
         yield Found(*matched(image, shares, other.steps, other.to_physical(first_of(whole))), 1, "Probability")
         return
@@ -36,20 +32,6 @@ def found_in(other: Image, image: Image) -> Iterator[Found]:
         if box:
             origin = other.to_physical(first_of(whole) + first_of(box))
             yield Found(*matched(image, labels[box] == label, other.steps, origin), label)
-
-
-def _as_labels(values: np.ndarray) -> np.ndarray | None:
-    """None unless they are whole numbers that form regions, as the grey levels of a scan do not."""
-    if values.min() < 0 or values.max() > MOST_LABEL:
-        return None
-    if values.dtype.kind == "f" and any(np.abs(part - np.rint(part)).max() > TRACE for part in values):
-        return None
-    labels = (np.rint(values) if values.dtype.kind == "f" else values).astype(np.uint16)
-    rows = np.moveaxis(labels, int(np.argmax(labels.shape)), -1)[:: 1 + labels.size // AT_ONCE]
-    counts = np.bincount(rows.ravel())
-    repeats = np.bincount(rows[..., 1:][rows[..., 1:] == rows[..., :-1]], minlength=len(counts))
-    held = np.flatnonzero(counts)
-    return labels if len(held) <= FEW_LABELS or np.median(repeats[held] / counts[held]) > 0.3 else None
 
 
 def _as_shares(other: Image, values: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from curvecast.segment import MOST_LABEL
+from curvecast.masks import MOST_LABEL
 
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 

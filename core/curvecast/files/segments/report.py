@@ -96,7 +96,7 @@ def _picture(axes: Axes, job: Job, segment: Segment, slicing: Slicing) -> None:
         index = segment.box[slicing.across].start + int(sums.argmax())
         title += f": {slicing.name.lower()} {index + 1}"
     plane = slicing.cut(image.values, index)
-    draw_plane(axes, image, slicing, plane, "gray_r" if image.is_inverted else "gray", grey_range(image))
+    draw_plane(axes, image, slicing, plane, "gray", grey_range(image))
     axes.set_title(title, size=8)
     axes.set_anchor("N")
     for each in job.segments:

@@ -14,7 +14,7 @@ from curvecast.files.segments.job import Files, Job
 from curvecast.files.segments.matching import Found, check_dimensions, colour_of, first_of, rgb_of
 from curvecast.files.segments.names import distinct_labels
 from curvecast.files.segments.planes import Planes
-from curvecast.files.segments.source import UNFIT, Source, item, long_strings, save
+from curvecast.files.segments.source import UNFIT, SourceSeries, item, long_strings, save
 from curvecast.files.voxels import decoding
 from curvecast.image import Image
 from curvecast.segment import Segment
@@ -68,7 +68,7 @@ def files(job: Job) -> Files:
     return {"rtstruct.dcm": partial(_write, job, job.source)}
 
 
-def _write(job: Job, source: Source, path: Path) -> None:
+def _write(job: Job, source: SourceSeries, path: Path) -> None:
     ends = {f" {name} {100 * level:.3g}%": level for name, level in job.bounds.items()}
     names = long_strings((segment.name for segment in job.segments), max(map(len, ends)) + 4)
     rois = [(segment, end, level) for end, level in {"": 0.5, **ends}.items() for segment in job.segments]
@@ -88,7 +88,7 @@ def _write(job: Job, source: Source, path: Path) -> None:
     save(stored, path)
 
 
-def _frame_of_reference(source: Source) -> Dataset:
+def _frame_of_reference(source: SourceSeries) -> Dataset:
     header = source.header
     series = item(SeriesInstanceUID=header.SeriesInstanceUID, ContourImageSequence=source.instances())
     study = item(ReferencedSOPClassUID=STUDY_CLASS, ReferencedSOPInstanceUID=header.StudyInstanceUID)

@@ -162,7 +162,7 @@ def _write(job: Job, held: np.ndarray, is_fractional: bool, path: Path) -> None:
             segment = job.segments[of_frame(seg, frame, "ReferencedSegmentNumber") - 1]
             pixels[frame][segment.box[1:]] = _stored(segment.histogram[index - segment.box[0].start], is_fractional)
         seg.PixelData = (pixels if is_fractional else np.packbits(pixels, bitorder="little")).tobytes()
-        seg.SegmentsOverlap = "UNDEFINED" if is_fractional and len(names) > 1 else "NO"
+        seg.SegmentsOverlap = "UNDEFINED" if is_fractional and len(names) > 1 else "YES" if job.has_overlap else "NO"
         seg.LossyImageCompression = "01" if source.header.get("LossyImageCompression") == "01" else "00"
         seg.SourceImageSequence = source.instances()
         seg.ReferencedSeriesSequence = [

@@ -36,7 +36,7 @@ UNFIT = "the source series has a value that cannot be copied into the export"
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class SourceSeries:
     frames: list[tuple[Dataset, int]]
     """For each slice of the image: its file's header, and its frame there, from 0."""
     positions: np.ndarray

@@ -1,12 +1,13 @@
 """What horizons and wells have in common: a choice of horizon, and depths or times put on the image's axis."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from curvecast.errors import InputError, UnclearError
 from curvecast.files.tables.columns import Columns, between, fitting_unit, overlap
-from curvecast.files.tables.headings import METRES, MILLISECONDS
+from curvecast.files.tables.headings import METRES, MILLISECONDS, words_of
 from curvecast.files.tables.locations import extent_of, survey_of
 from curvecast.files.tables.options import PickOptions
 from curvecast.image import Image
@@ -57,8 +58,13 @@ def z_scale(
     """What turns a column's values into metres or milliseconds downwards. `extent` is the image's, in those."""
     scales = SCALES[domain]
     unit = columns.unit(column, "z_unit", scales)
-    if unit is None and domain == "depth" and any(heading.unit == "ft" for heading in columns.table.headings):
-        raise UnclearError(f"{columns.table.title(column)} has no unit, and others are in feet", "z_unit", scales)
+    table = columns.table
+    if re.search(r"\b(owt|one ?way)\b", " ".join(words_of(table.headings[column].text))):
+        raise InputError(f"{table.title(column)} is in one-way time; double it, since sections are in two-way time")
+    if unit is None and domain == "depth" and "ft" in table.units:
+        raise UnclearError(
+            f"{table.title(column)} has no unit, and the rest of the file speaks of feet", "z_unit", scales
+        )
     direction = options.z_direction or ("up" if columns.roles[column] == "elevation" else None)
     sign = -1 if direction == "up" or (direction is None and np.median(values) < 0) else 1
     scale = scales[unit or fitting_unit(sign * values, extent, scales, "z_unit", f"the {domain}s")]

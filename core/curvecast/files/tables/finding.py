@@ -21,8 +21,7 @@ RUN_OF_NUMBERS = re.compile(r"[-+\d.,eE]+[;\s]+[-+\d.,;\seE]+|[-+\d.eE]+[,;]")
 def table_of(lines: list[str], decimal: str | None = None, names: Sequence[str] = ()) -> Table:
     """`names` are the headings, if they are known from elsewhere."""
     kept = [place for place, line in enumerate(lines, 1) if not (COMMENT.match(line) or BLANK.match(line))]
-    rows = [line.partition(" # ")[0] for line in (lines[place - 1] for place in kept)]
-    separator, width = _layout(some_of(rows, LAYOUT_SAMPLE))
+    rows, separator, width = _uncommented([lines[place - 1] for place in kept])
 
     def is_row(line: str) -> bool:
         cells = cells_of(line, separator)
@@ -50,6 +49,18 @@ def table_of(lines: list[str], decimal: str | None = None, names: Sequence[str] 
         stop -= 1
     headings = [heading_of(text) for text in [*(names or texts), *[""] * width][:width]]
     return Table(headings, rows[start:stop], kept[start:stop], separator, decimal, "\n".join(above))
+
+
+def _uncommented(lines: list[str]) -> tuple[list[str], str | None, int]:
+    """The lines and their `_layout`. A # starts a comment, unless it is within a row, as in the well Smith # 1."""
+    rows = [line.partition(" # ")[0] for line in lines]
+    separator, width = _layout(some_of(rows, LAYOUT_SAMPLE))
+    if width < 2 and (whole := _layout(some_of(lines, LAYOUT_SAMPLE)))[0]:
+        separator, width = whole
+    for number, (row, line) in enumerate(zip(rows, lines, strict=True)):
+        if row != line and len(cells_of(row, separator)) < width == len(cells_of(line, separator)):
+            rows[number] = line
+    return rows, separator, width
 
 
 def _layout(lines: list[str]) -> tuple[str | None, int]:

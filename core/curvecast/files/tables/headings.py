@@ -8,9 +8,9 @@ MILLISECONDS = {"ms": 1.0, "s": 1000.0}
 MILLIGALS = {"mGal": 1.0, "um/s2": 0.1, "uGal": 1e-3, "nm/s2": 1e-4, "Gal": 1e3, "m/s2": 1e5}
 
 SPELLINGS = {
-    "m": "m|met(re|er)s?",
+    "m": "m(ss|kb|rkb|msl)?|met(re|er)s?",
     "km": "kms?|kilomet(re|er)s?",
-    "ft": "ft|feet|foot|ftus|usft",
+    "ft": "ft(ss|kb|rkb|msl)?|feet|foot|ftus|usft",
     "mi": "mi|miles?",
     "degrees": "deg|degrees?",
     "ms": "ms|msecs?|milliseconds?",
@@ -47,9 +47,9 @@ ROLES = {
     "base": r"\bbase\b",
     "bottom": r"\bbottom\b",
     "elevation": HEIGHT,
-    "z": r"\b(z|depth|tvd|tvdss|md|twt|twtt|time)\b",
+    "z": r"\b(z|depth|tvd|tvdss|md|twt|twtt|owt|time)\b",
     "kind": r"^(pick )?(kind|type)$|^pick$",
-    "horizon": r"^(horizon|surface|formation|marker)( name)?$",
+    "horizon": r"^(horizon|surface|formation|marker|layer|reflector)( ?(name|id|no|number))?$",
     "name": r"^(well|borehole|name|uwi)( ?(name|id))?$",
     "label": r"^(line|station|stn|point|id|no|index|date)( ?(id|no|number|name))?$",
 }

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from curvecast.errors import InputError, UnclearError
-from curvecast.files.tables.headings import Heading
+from curvecast.files.tables.headings import Heading, unit_named, words_of
 
 CELL_SAMPLE = 20_000
 """The rows that are looked at to tell what each column holds."""
@@ -56,6 +56,11 @@ class Table:
     def numeric(self) -> list[int]:
         """The columns that hold mostly numbers."""
         return [column for column, cells in enumerate(self.sample) if cells and 2 * count_numbers(cells) >= len(cells)]
+
+    @cached_property
+    def units(self) -> set[str | None]:
+        """Those that the headings or the notes name."""
+        return {unit_named(word) for word in set(words_of(self.notes))} | {heading.unit for heading in self.headings}
 
     def texts(self, column: int) -> list[str]:
         return [_split(line, self.separator)[column].strip() for line in self.rows]

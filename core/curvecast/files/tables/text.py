@@ -12,7 +12,7 @@ from curvecast.files.access import PathLike
 
 LONGEST_LINE = 10_000
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
-"""A table has too few words to tell code pages apart by, and the last two keep the signs of units."""
+"""The first that fits is taken, since a table has too few words to tell them apart by."""
 
 
 class Limits(NamedTuple):
@@ -26,7 +26,8 @@ def read_text(path: PathLike, megabytes: int) -> str:
         raise InputError(f"the file may have {megabytes} MB at most")
     if Path(path).exists() and not Path(path).is_file():
         raise InputError("this is not a file")
-    decoded = from_bytes(Path(path).read_bytes(), threshold=1, cp_isolation=ENCODINGS).best()
+    matches = from_bytes(Path(path).read_bytes(), threshold=1, cp_isolation=ENCODINGS)
+    decoded = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if decoded is None or "\0" in (text := str(decoded).replace("\r\n", "\n").replace("\r", "\n")):
         raise InputError("this is not text; a spreadsheet must be saved as CSV")
     return text.replace("\ufeff", "")

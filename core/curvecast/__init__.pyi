@@ -43,3 +43,4 @@ from .summaries.horizons import horizons_of as horizons_of
 from .summaries.metrics import compare as compare
 from .summaries.modes import modes_of as modes_of
 from .summaries.result import Result as Result
+from .tracing import outlines as outlines

@@ -3,14 +3,21 @@
 import numpy as np
 from skimage.measure import find_contours
 
+from curvecast.errors import InputError
 from curvecast.image import Image
 from curvecast.marks import Mark
 
 
 def outlines(image: Image, region: np.ndarray, axis: int | None = None, index: int = 0) -> list[Mark]:
-    """The outlines on one slice across an array axis, or of a whole 2D mask. A slice with none is marked as empty."""
+    """The outlines on one slice across an array axis, or of a whole 2D mask. A slice with none is marked as empty.
+
+    `region` has the shape of `image.values`, and holds what is not 0.
+    """
+    region = image.with_values(region).values
+    if (axis is None) != (image.ndim == 2):
+        raise InputError("a volume needs the axis and the index of a slice, and a 2D image takes neither")
     plane = region if axis is None else region.take(index, axis)
-    contours = [contour[:-1] - 1 for contour in find_contours(np.pad(plane, 1), 0.5)]
+    contours = [contour[:-1] - 1 for contour in find_contours(np.pad(plane != 0, 1), 0.5)]
     if axis is not None:
         contours = [np.insert(contour, axis, index, axis=1) for contour in contours]
         if not contours:

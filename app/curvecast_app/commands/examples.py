@@ -25,7 +25,7 @@ def demo(
     overwrite: Overwrite = False,
 ) -> None:
     """A marked example on a generated image, sampling live."""
-    from curvecast.experiments.demos import DEMOS
+    from curvecast.experiments.demos import DEMOS, write_demo
 
     if name not in DEMOS:
         raise InputError(f"there is no demo '{name}'; choose from {', '.join(DEMOS)}")
@@ -36,13 +36,11 @@ def demo(
         raise typer.Exit(launch(Document.of_demo(name)))
 
     from curvecast.files.figure import write_figure
-    from curvecast.files.images import write_image
     from curvecast.files.results import all_results_in
 
     phantom, out = DEMOS[name](), out or Path(f"curvecast-demo-{name}")
     with saving(out, [], all_results_in(out), overwrite) as draft:
-        write_image(phantom.image, draft / "demo-image.nii.gz")
-        curvecast.write_marks(phantom.marks, draft / "demo-marks.json")
+        write_demo(phantom, draft)
         result, found = sample_to(draft, phantom.image, phantom.marks, phantom.choices())
         write_figure(result, draft / "figure.png")
     describe(result, found, out)

@@ -4,7 +4,7 @@ import pytest
 import SimpleITK as sitk
 from scipy.spatial.transform import Rotation
 
-from curvecast import Image, InputError, read_image, read_mask, write_image
+from curvecast import Image, InputError, read_image, read_mask
 from curvecast.files.images import write_image
 
 TURN = Rotation.from_euler("xz", (45, 20), degrees=True).as_matrix()

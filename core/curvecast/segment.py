@@ -1,14 +1,15 @@
 """A named structure's result, as it is shown, stored and exported."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from curvecast.grid import Box
 
-MOST_LABEL = 65_535
 COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#0072b2")
 """Okabe and Ito's, which colour-blind readers can tell apart."""
 
@@ -16,6 +17,10 @@ COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#0
 def colour_for(number: int) -> str:
     """For the nth structure, from 0, as #rrggbb."""
     return COLOURS[number % len(COLOURS)]
+
+
+def free_label(taken: Collection[int]) -> int:
+    return next(label for label in count(1) if label not in taken)
 
 
 class Size(NamedTuple):
@@ -28,6 +33,8 @@ class Size(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Segment:
+    """A structure's histogram image within a box of the image, in NumPy's axis order, with its name and size."""
+
     name: str
     label: int
     """Its value in a label image, from 1 to 65535."""

@@ -25,24 +25,23 @@ def demo(
     overwrite: Overwrite = False,
 ) -> None:
     """A marked example on a generated image, sampling live."""
-    from curvecast_app.demos import demo_of
+    from curvecast_app.demos import demo_of, phantom_named, structure_of
 
-    project, title = demo_of(name)
     if out is None and has_display():
+        project, title = demo_of(name)
         from curvecast_app.document import Document
         from curvecast_app.launch import launch
 
         raise typer.Exit(launch(Document(project, title)))
 
+    from curvecast.experiments.demos import write_demo
     from curvecast.files.figure import write_figure
-    from curvecast.files.images import write_image
     from curvecast.files.results import all_results_in
 
-    structure, out = project.structures[0], out or Path(f"curvecast-demo-{name}")
+    phantom, out = phantom_named(name), out or Path(f"curvecast-demo-{name}")
     with saving(out, [], all_results_in(out), overwrite) as draft:
-        write_image(project.image, draft / "demo-image.nii.gz")
-        curvecast.write_marks(structure.marks, draft / "demo-marks.json")
-        result, found = sample_to(draft, project.image, structure)
+        write_demo(phantom, draft)
+        result, found = sample_to(draft, phantom.image, structure_of(phantom))
         write_figure(result, draft / "figure.png")
     describe(result, found, out)
 

@@ -19,23 +19,23 @@ CONVENTION = (
     "or thick. Each trace is taken by itself over the samples that have salt on it; so these lines are no realisations."
 )
 
-Columns = dict[str, np.ndarray]
+Named = dict[str, np.ndarray]
 
 
-def write_salt(result: Result, folder: Path) -> tuple[list[Path], dict[str, Any]]:
-    """Returns the files, and the facts for the summary."""
-    horizons, realisations, fit, figure = (folder / name for name in SALT_NAMES)
+def write_salt(result: Result, folder: Path, prefix: str = "") -> tuple[list[Path], dict[str, Any]]:
+    """Returns the files, whose names start with `prefix`, and the facts for the summary."""
+    horizons, realisations, fit, figure = (folder / f"{prefix}{name}" for name in SALT_NAMES)
     units, written = result.units, [horizons]
     facts: dict[str, Any] = {
         "convention": CONVENTION,
         "size": {name: size * units.size_factor for name, size in result.size._asdict().items()} | {"unit": units.size},
     }
-    _write_table(horizons, _horizon_columns(result), CONVENTION)
+    write_table(horizons, _horizon_columns(result), CONVENTION)
     if result.image.ndim == 2:
         from curvecast.files.results.section_figure import write_section_figure
 
         columns, facts["realisations"] = _realisations(result)
-        _write_table(realisations, columns, "Closed outlines of whole samples. A ring within another is a hole.")
+        write_table(realisations, columns, "Closed outlines of whole samples. A ring within another is a hole.")
         write_section_figure(result, figure)
         written += [realisations, figure]
     if (gravity := result.posterior.aids.gravity) and (profile := result.profile):
@@ -44,8 +44,7 @@ def write_salt(result: Result, folder: Path) -> tuple[list[Path], dict[str, Any]
         given |= {"observed_mgal": stations.gz, "error_mgal": stations.error}
         names = ("calculated", "calculated_p10", "calculated_p90", "regional", "residual")
         found = {f"{name}_mgal": values for name, values in zip(names, profile[:5], strict=True)}
-        columns = {name: values for name, values in given.items() if values is not None} | found
-        _write_table(fit, columns, "The calculated anomaly includes the regional field.")
+        write_table(fit, given | found, "The calculated anomaly includes the regional field.")
         facts["gravity"] = gravity.model_dump() | {
             "stations": len(stations.x),
             "fitted": profile.is_fitted,
@@ -57,7 +56,7 @@ def write_salt(result: Result, folder: Path) -> tuple[list[Path], dict[str, Any]
     return written, facts
 
 
-def _horizon_columns(result: Result) -> Columns:
+def _horizon_columns(result: Result) -> Named:
     image, found = result.image, horizons_of(result)
     columns = _places(result, image.to_physical(np.insert(found.traces, 0, 0, axis=1)))
     if image.survey and image.survey.lines is not None:
@@ -69,7 +68,7 @@ def _horizon_columns(result: Result) -> Columns:
     return columns
 
 
-def _realisations(result: Result) -> tuple[Columns, list[dict[str, float]]]:
+def _realisations(result: Result) -> tuple[Named, list[dict[str, float]]]:
     """Their outlines, and the size of each with its own fit to the gravity."""
     image, response, rows, facts = result.image, result.response, [np.zeros((0, 4))], []
     corner = [part.start for part in result.box]
@@ -89,20 +88,22 @@ def _realisations(result: Result) -> tuple[Columns, list[dict[str, float]]]:
     return columns | _vertical(result, "z", table[:, 3]), facts
 
 
-def _places(result: Result, points: np.ndarray) -> Columns:
+def _places(result: Result, points: np.ndarray) -> Named:
     names = ["distance"] if result.image.ndim == 2 else ["along_inline", "across_inlines"]
     columns = {f"{name}_{result.units.across}": points[:, axis] for axis, name in enumerate(names)}
     world = to_world(result.image, points)
     return columns if world is None else columns | {"easting_m": world[:, 0], "northing_m": world[:, 1]}
 
 
-def _vertical(result: Result, name: str, values: np.ndarray) -> Columns:
+def _vertical(result: Result, name: str, values: np.ndarray) -> Named:
     """In the image's unit, and also in metres if a velocity says how."""
     gravity, columns = result.posterior.aids.gravity, {f"{name}_{result.units.z}".rstrip("_"): values}
     return columns | {f"{name}_m": values * gravity.metres_per_unit(result.image)} if gravity else columns
 
 
-def _write_table(path: Path, columns: Mapping[str, np.ndarray], remark: str) -> None:
+def write_table(path: Path, given: Mapping[str, np.ndarray | None], remark: str) -> None:
+    """As CSV, under a comment. A column that is None is left out."""
+    columns = {name: values for name, values in given.items() if values is not None}
     table, header = np.column_stack(list(columns.values())).round(4), f"# {remark}\n{','.join(columns)}"
     with replacing(path) as draft:
         np.savetxt(draft, table, "%.12g", ",", header=header, comments="", encoding="utf-8")

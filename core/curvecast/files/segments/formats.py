@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curvecast.errors import InputError, naming
-from curvecast.files.access import PathLike
+from curvecast.files.access import PathLike, make_folder
 from curvecast.files.segments.job import Files, Job
 from curvecast.image import Image
 from curvecast.segment import Segment
@@ -57,13 +57,12 @@ def export(
     level: float = 0.1,
     title: str = "",
 ) -> list[Path]:
-    """Write segments whose medians do not overlap, in some of `FORMATS`. Files of the same names are replaced.
+    """Write segments in some of `FORMATS`. Files of the same names are replaced.
 
     The outer bound is that of `level`, and the inner that of `1 - level`. `title` heads the report.
     """
     files = _files(Job(image, segments, level, title), formats)
-    with naming(folder):
-        Path(folder).mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     for name, write in files.items():
         write(Path(folder) / name)
     return [Path(folder) / name for name in files]

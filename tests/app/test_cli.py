@@ -139,7 +139,7 @@ def test_info_describes_the_image(run):
         ((*SAMPLE, "--evidence", "magic"), "evidence"),
         (("sample", "cut.nrrd", *SAMPLE[2:]), "cut.nrrd: "),
         (("sample", "flat.nrrd", *SAMPLE[2:]), "flat.nrrd: every voxel of the image has the same value"),
-        (("sample", "image.nrrd", "--marks", "nan.json", "--out", "out"), "nan.json: mark 1 point 1 1: "),
+        (("sample", "image.nrrd", "--marks", "nan.json", "--out", "out"), "nan.json: mark 1: point 1"),
         ((*SAMPLE[:-1], "marks.json/out"), "marks.json/out: Not a directory"),
         ((*SAMPLE, "--guide", "image.nrrd"), "image.nrrd: not a segmentation"),
         ((*SAMPLE, "--export", "dxf"), "there is no format 'dxf'"),

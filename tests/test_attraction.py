@@ -10,7 +10,7 @@ from scipy import integrate
 from curvecast import Gravity, Image, InputError, Stations, blank_section
 from curvecast.attraction import Attraction, G
 from curvecast.placing import voxel_grid
-from curvecast.prior.cross_sections import fill_polygons
+from curvecast.polylines import fill_polygons
 from curvecast.survey import Survey
 
 BLOCK = blank_section(-1_000, 1_000, 1_500, top=500, cell=50)

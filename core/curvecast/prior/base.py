@@ -13,8 +13,8 @@ from scipy import ndimage
 from curvecast.attraction import Attraction, G
 from curvecast.grid import Grid
 from curvecast.placing import Placed
+from curvecast.polylines import fill_polygons
 from curvecast.prior.conditioned import KEPT_FOR_GRAVITY, SOFT_EDGE, Prior
-from curvecast.prior.cross_sections import fill_polygons
 from curvecast.prior.field import Cosines, Field
 from curvecast.prior.guide import fit_guide
 from curvecast.prior.roof import Roof

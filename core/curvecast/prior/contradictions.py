@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from curvecast.errors import MarkError
 from curvecast.grid import Grid
 from curvecast.placing import Placed
-from curvecast.prior.cross_sections import Section
+from curvecast.prior.cross_sections import CrossSection
 from curvecast.prior.statements import Statements
 
 
@@ -43,7 +43,7 @@ def _check_seeds(said: Statements) -> None:
                 _refuse(owners[nearest[distances.argmin()]], mark, "they put one voxel on both sides")
 
 
-def _check_against(section: Section, mark: Placed, voxels: Grid) -> None:
+def _check_against(section: CrossSection, mark: Placed, voxels: Grid) -> None:
     points = mark.points
     if section.plane is not None:
         # A boundary point on the face between two slices belongs to neither.
@@ -71,14 +71,14 @@ def _check_against(section: Section, mark: Placed, voxels: Grid) -> None:
         _refuse(section.marks[section.nearest(points[wrong])[1][0]], mark, cause)
 
 
-def _overshoot(mark: Placed, section: Section, voxels: Grid) -> float:
+def _overshoot(mark: Placed, section: CrossSection, voxels: Grid) -> float:
     """How far a curve reaches past a plane, on its shorter side."""
     assert section.plane is not None
     offsets = mark.points[:, section.plane.axis] - section.plane.slice * voxels.step[section.plane.axis]
     return float(min(offsets.max(), -offsets.min()))
 
 
-def _check_crossing(first: Section, second: Section, voxels: Grid) -> None:
+def _check_crossing(first: CrossSection, second: CrossSection, voxels: Grid) -> None:
     if first.is_empty and second.is_empty:
         return
     planes = [plane for plane in (first.plane, second.plane) if plane is not None]

@@ -8,12 +8,13 @@ import numpy as np
 from scipy.spatial import KDTree
 from skimage.measure import points_in_poly
 
-from curvecast.grid import Grid, unit
+from curvecast.grid import Grid
 from curvecast.placing import Placed, Plane
+from curvecast.polylines import fill_polygons, on_border, walk
 
 
 @dataclass(frozen=True, eq=False)
-class Section:
+class CrossSection:
     """The outlines of one plane, or one `empty` mark."""
 
     marks: list[Placed]
@@ -84,61 +85,11 @@ class Section:
         return KDTree(np.vstack([points for _, points, _ in self.curves]))
 
 
-def sections_of(marks: list[Placed], voxels: Grid) -> list[Section]:
+def cross_sections_of(marks: list[Placed], voxels: Grid) -> list[CrossSection]:
     outlines: dict[Plane | None, list[Placed]] = defaultdict(list)
     for mark in marks:
         # Under the even-odd rule, an outline given twice would cancel itself.
         if mark.kind == "outline" and not any(np.array_equal(mark.points, o.points) for o in outlines[mark.plane]):
             outlines[mark.plane].append(mark)
     groups = [*outlines.values(), *([mark] for mark in marks if mark.kind == "empty")]
-    return [Section(group, voxels) for group in groups]
-
-
-def fill_polygons(polygons: list[np.ndarray], across: list[int], grid: Grid) -> np.ndarray:
-    """Which of the grid's cells in a plane are inside, by the even-odd rule: crossings are counted along each row."""
-    if not polygons:
-        return np.zeros([grid.shape[axis] for axis in across], bool)
-    height, width = (grid.shape[axis] for axis in across)
-    crossings = np.zeros((height, width + 1), np.uint8)
-    for polygon in polygons:
-        corners = grid.indices(polygon)[:, across]
-        rows, columns = line_crossings(np.vstack([corners, corners[:1]]), 0)[:2]
-        seen = (rows >= 0) & (rows < height)
-        np.add.at(crossings, (rows[seen], np.clip(np.ceil(columns[seen]), 0, width).astype(int)), 1)
-    return crossings.cumsum(1, np.uint8)[:, :-1] % 2 == 1
-
-
-def walk(corners: np.ndarray, across: list[int], voxels: Grid) -> tuple[np.ndarray, np.ndarray]:
-    """Points half a voxel apart along a polyline, and its unit normals within the plane, all to the same hand."""
-    along = np.r_[0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum()]
-    stops = np.linspace(0, along[-1], min(int(2 * along[-1] / voxels.step.min()), 20_000) + 2)
-
-    def at(distances: np.ndarray) -> np.ndarray:
-        return np.column_stack([np.interp(distances, along, coordinate) for coordinate in corners.T])
-
-    # The tangent spans a few voxels, so that it follows the curve and not the staircase.
-    span = min(1.5 * voxels.step[across].mean(), along[-1] / 8)
-    tangents = at(stops + span) - at(stops - span)
-    normals = np.zeros_like(tangents)
-    normals[:, across] = tangents[:, across[::-1]] * [1, -1]
-    return at(stops), unit(normals)
-
-
-def on_border(positions: np.ndarray, axes: list[int], voxels: Grid, within: float = 0.01) -> np.ndarray:
-    """Which positions lie at or beyond the outermost voxel centres along these axes, give or take `within` voxels."""
-    indices = voxels.indices(positions)
-    return np.any(((indices < within) | (indices > np.subtract(voxels.shape, 1 + within)))[:, axes], axis=1)
-
-
-def line_crossings(corners: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Where a 2D polyline in continuous indices crosses whole values along `axis`.
-
-    Returns those values, the other coordinate there, and whether the line was rising.
-    """
-    start, stop = corners[:-1], corners[1:]
-    first = np.ceil(np.minimum(start[:, axis], stop[:, axis])).astype(int)
-    counts = np.ceil(np.maximum(start[:, axis], stop[:, axis])).astype(int) - first
-    edge = np.repeat(np.arange(len(start)), counts)
-    lines = first[edge] + np.arange(len(edge)) - (counts.cumsum() - counts)[edge]
-    start, move = start[edge], (stop - start)[edge]
-    return lines, start[:, 1 - axis] + (lines - start[:, axis]) / move[:, axis] * move[:, 1 - axis], move[:, axis] > 0
+    return [CrossSection(group, voxels) for group in groups]

@@ -14,6 +14,7 @@ from scipy.spatial import KDTree
 from curvecast.errors import MarkError, TooFewMarksError
 from curvecast.grid import Grid, thin_to
 from curvecast.placing import Placed
+from curvecast.polylines import fill_polygons
 from curvecast.prior.anchors import (
     MOST_ANCHORS,
     Anchors,
@@ -22,7 +23,6 @@ from curvecast.prior.anchors import (
     outline_anchors,
     wanted_sides,
 )
-from curvecast.prior.cross_sections import fill_polygons
 from curvecast.prior.ellipsoid import fit_ellipsoid
 from curvecast.prior.extremes import body_between, extremes_of
 from curvecast.prior.kriging import Kriging

@@ -3,7 +3,8 @@
 import numpy as np
 
 from curvecast.grid import Grid
-from curvecast.prior.cross_sections import Section, line_crossings
+from curvecast.polylines import line_crossings
+from curvecast.prior.cross_sections import CrossSection
 from curvecast.prior.shape import Shape
 from curvecast.prior.statements import Statements
 from curvecast.prior.traces import Trace
@@ -56,7 +57,9 @@ def _straddle(known: np.ndarray, indices: np.ndarray, axes: np.ndarray, outward:
         known[tuple(voxels[held].T)] = direction * outward[held]
 
 
-def _paint_section(known: np.ndarray, owners: np.ndarray, sections: list[Section], number: int, grid: Grid) -> None:
+def _paint_section(
+    known: np.ndarray, owners: np.ndarray, sections: list[CrossSection], number: int, grid: Grid
+) -> None:
     section = sections[number]
     where = section.index_in(grid)
     if where is None or (section.is_empty and section.marks[0].tolerance):

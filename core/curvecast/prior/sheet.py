@@ -15,7 +15,7 @@ from scipy import linalg
 from curvecast.grid import Grid, thin_to
 from curvecast.image import Image
 from curvecast.placing import Plane
-from curvecast.prior.cross_sections import line_crossings, on_border
+from curvecast.polylines import line_crossings, on_border
 from curvecast.prior.kriging import Kriging
 from curvecast.prior.traces import Trace, spans
 from curvecast.prior.tracking import track

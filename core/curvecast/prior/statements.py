@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from curvecast.grid import Grid
 from curvecast.image import Image
 from curvecast.placing import Placed
-from curvecast.prior.cross_sections import Section, sections_of
+from curvecast.prior.cross_sections import CrossSection, cross_sections_of
 from curvecast.prior.sheet import Sheet, Soundings
 from curvecast.prior.traces import Trace, traces_of
 
@@ -41,11 +41,11 @@ class Statements:
         return [mark for mark in self.marks if mark.kind in kinds]
 
     @cached_property
-    def sections(self) -> list[Section]:
-        return sections_of(self.marks, self.voxels)
+    def sections(self) -> list[CrossSection]:
+        return cross_sections_of(self.marks, self.voxels)
 
     @cached_property
-    def outlined(self) -> list[Section]:
+    def outlined(self) -> list[CrossSection]:
         return [section for section in self.sections if not section.is_empty]
 
     @cached_property

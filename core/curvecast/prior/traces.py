@@ -9,8 +9,9 @@ from scipy.spatial import KDTree
 from curvecast.grid import Grid
 from curvecast.image import Image
 from curvecast.placing import Placed
-from curvecast.prior.cross_sections import Section, on_border, walk
-from curvecast.prior.tracking import spread_evenly, track
+from curvecast.polylines import on_border, spread_evenly, walk
+from curvecast.prior.cross_sections import CrossSection
+from curvecast.prior.tracking import track
 
 SLACK_BETWEEN_PICKS = 0.1
 """The spline's standard deviation, as a share of the distance to the nearest pick."""
@@ -35,7 +36,9 @@ class Trace:
     """Whether the points follow the image between picks, so that it has had its say there."""
 
 
-def traces_of(marks: list[Placed], sections: list[Section], voxels: Grid, image: Image | None = None) -> list[Trace]:
+def traces_of(
+    marks: list[Placed], sections: list[CrossSection], voxels: Grid, image: Image | None = None
+) -> list[Trace]:
     """Picks follow the image if there is one, and a spline if not."""
     traces = [
         Trace(mark, points, normals, np.full(len(points), mark.tolerance), mark.points)

@@ -14,6 +14,7 @@ from scipy import ndimage
 from curvecast.grid import Grid, unit
 from curvecast.image import Image
 from curvecast.placing import Placed, voxel_grid
+from curvecast.polylines import spread_evenly
 from curvecast.prior.reflections import Look, Reflections, normals_of
 
 STRIDE = 4
@@ -71,12 +72,6 @@ def track(image: Image, mark: Placed, curve: np.ndarray, picks: np.ndarray) -> t
     points, doubts = np.repeat(curve[:1], len(path), axis=0), np.zeros((len(path), voxels.ndim))
     points[:, across], doubts[:, across] = path * voxels.step[across], spread * voxels.step[across]
     return points, doubts
-
-
-def spread_evenly(path: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
-    """Vectors given at the corners of a path, at `count` evenly spaced places along it."""
-    along = np.r_[0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()]
-    return np.column_stack([np.interp(np.linspace(0, along[-1], count), along, part) for part in values.T])
 
 
 def _look_at_picks(seen: Reflections, picks: np.ndarray, normals: np.ndarray) -> Look:

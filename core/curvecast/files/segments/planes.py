@@ -9,7 +9,7 @@ import numpy as np
 from curvecast.errors import InputError
 from curvecast.files.segments.matching import trimmed
 from curvecast.grid import Box, Grid
-from curvecast.prior.cross_sections import fill_polygons
+from curvecast.polylines import fill_polygons
 
 SAME_PLANE = 0.1
 """In voxels."""

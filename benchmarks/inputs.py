@@ -1,6 +1,8 @@
 """Inputs, small and large, for the timings."""
 
 import argparse
+import resource
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -62,6 +64,10 @@ def options(description: str | None) -> argparse.Namespace:
     parser.add_argument("--section", type=Path, help="the same for the generated salt")
     parser.add_argument("--only", nargs="+", help="the parts to run")
     return parser.parse_args()
+
+
+def peak_gigabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
 
 
 def row(*cells: object) -> None:

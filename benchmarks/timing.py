@@ -4,7 +4,6 @@ python benchmarks/timing.py [--case FOLDER] [--section FOLDER] [--only library s
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -68,7 +67,7 @@ def library(name: str, image: Image, marks: list[Mark], folder: Path, **aids: An
     segments = project.segments()
     for key in (key for key, each in FORMATS.items() if not each.objection(image)):
         row(name, f"export {key}", timed(lambda: curvecast.export(image, segments, folder / name, [key])))  # noqa: B023
-    row(name, "peak memory so far, GB", _peak())
+    row(name, "peak memory so far, GB", inputs.peak_gigabytes())
 
 
 def scaling(image: Image, marks: list[Mark]) -> None:
@@ -110,7 +109,11 @@ def loop(image: Image, marks: list[Mark]) -> None:
 def memory(image: Image, marks: list[Mark]) -> None:
     """Run it by itself, since the peak is the whole process's."""
     peaks: list[float] = []
-    seconds = timed(lambda: curvecast.sample(image, marks, samples=400_000, on_result=lambda _: peaks.append(_peak())))
+    seconds = timed(
+        lambda: curvecast.sample(
+            image, marks, samples=400_000, on_result=lambda _: peaks.append(inputs.peak_gigabytes())
+        )
+    )
     row(
         "prostate",
         f"peak GB after a tenth of {seconds:.0f} s of sampling, and at the end",
@@ -142,10 +145,6 @@ def commands(image: Image, marks: list[Mark], folder: Path) -> None:
     row("command", "demo salt", command("demo", "salt", "--out", "salt"))
     row("command", "learn, 5 cases", command("learn", "cases", "--out", "a.model"))
     row("command", "batch, 5 cases", command("batch", "cases", "--out", "batch"))
-
-
-def _peak() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
 
 
 def main() -> None:

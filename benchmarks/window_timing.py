@@ -5,7 +5,6 @@ python benchmarks/window_timing.py [--case FOLDER] [--section FOLDER] [--only st
 
 import gc
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -84,7 +83,7 @@ def session(name: str, image: Image, marks: list[Mark], folder: Path, **aids: An
     ):
         row(name, words, seconds)
     row(name, "longest pause of the event loop; while scrolling", float(np.max(times[:3], 0)[3]), scrolling[3])
-    row(name, "peak memory so far, GB", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6)
+    row(name, "peak memory so far, GB", inputs.peak_gigabytes())
     window.hide()
     window.stop()
     window.deleteLater()

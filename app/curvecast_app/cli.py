@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 from importlib.metadata import version
@@ -32,6 +34,9 @@ for name, command in COMMANDS.items():
 
 
 def main() -> None:
+    # A third of a short command would go to the collector, which walks all that was imported, and again at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:]
     if not arguments or not (arguments[0] in COMMANDS or arguments[0] in ("--help", "--version")):
         arguments = ["open", *arguments]

@@ -1,5 +1,6 @@
 """Starting Qt."""
 
+import gc
 import os
 import signal
 import sys
@@ -19,7 +20,8 @@ def launch(document: Document | None, then: Callable[[Window], None] | None = No
     """Show the window until it is closed. `then` is run in it, unless the user takes up unsaved work instead."""
     application = _start_qt()
     apply_theme(application)
-    # Python's own collector could free a widget on a worker thread; this one runs on the window's.
+    # Python's own collector could free a widget on a worker thread; this one runs on the window's, and often.
+    gc.set_threshold(700)
     collector = GarbageCollector(interval=2)
     # Each Python call from Qt waits this long for a worker that holds the GIL, as one does while numba compiles.
     sys.setswitchinterval(0.00003)

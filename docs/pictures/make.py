@@ -46,7 +46,7 @@ def photograph(phantom: Phantom, name: str, path: Path, act: Callable[[Window], 
     window.resize(*SIZE)
     window.show()
     try:
-        while not (snapshot := window.sampler.snapshot).modes:
+        while not (snapshot := window.work.run.snapshot).modes:
             if snapshot.error:
                 raise snapshot.error
             wait(50)

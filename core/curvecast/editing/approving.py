@@ -37,9 +37,9 @@ def withdrawn(structure: Structure) -> Structure:
 
 
 def run_behind(structure: Structure, image: Image) -> "Result":
-    """A seeded run of an approved structure, for the tables that need its samples. It is the same every time.
+    """A seeded run of a structure with a result, for the tables that need its samples. It is the same every time.
 
-    What was approved may be one of several separate answers, and then that cluster of the run is given.
+    That result may be one of several separate answers, and then that cluster of the run is given.
     """
     from curvecast.summaries.clusters import clusters_of
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from curvecast.editing.approving import run_behind
 from curvecast.errors import naming
 from curvecast.files.access import PathLike, make_folder, replacing
 from curvecast.files.images import write_image
@@ -135,7 +136,7 @@ def write_project_results(project: Project, folder: PathLike, formats: Sequence[
         if own.has_input and is_seismic(image, own.aids.gravity):
             # Horizons and realisations need whole samples, which a project does not store.
             tables, structures[-1]["salt"] = write_salt(
-                own.sample(image), Path(folder), f"{stem}_" * (len(segments) > 1)
+                run_behind(own, image), Path(folder), f"{stem}_" * (len(segments) > 1)
             )
             exports += tables
     facts = {"version": version("curvecast"), "structures": structures, "exports": [path.name for path in exports]}

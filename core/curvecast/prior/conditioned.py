@@ -8,6 +8,7 @@ import numpy as np
 
 from curvecast.grid import Grid, thin_to
 from curvecast.prior.band import cover_at
+from curvecast.prior.ends import with_open_ends
 from curvecast.prior.field import Cosines, Field
 from curvecast.prior.known import known_sides
 from curvecast.prior.roof import Roof
@@ -58,6 +59,7 @@ class Prior:
         field = with_slack(
             Field.conditioned(cosines, scales, said.pins, guide.surface, KEPT_FOR_GRAVITY if roof else None), said
         )
+        field = with_open_ends(field, said, guide) if has_hand else field
         step = cosines.finest / CELLS_PER_HALF_WAVE
         margins = BAND_REACHES * np.linalg.norm(field.at_nodes, axis=1, keepdims=True)
         box = said.room.around(np.vstack([body, field.nodes - margins, field.nodes + margins]), step + margin)

@@ -65,6 +65,20 @@ class Statements:
         return self.voxels.around(ends * step, -1e-6 * step)
 
     @cached_property
+    def open_ends(self) -> list[tuple[int, int, float]]:
+        """If a volume's outlines are all parallel, the ways across them in which no empty plane ends the body.
+
+        Each is the axis, the sign of the way, and the position of the last mark of the body that way.
+        """
+        axes = {section.plane.axis for section in self.outlined if section.plane}
+        if len(axes) != 1:
+            return []
+        axis, planes = min(axes), [mark.plane for mark in self.of_kind("empty") if mark.plane]
+        empty = self.voxels.step[axis] * np.array([plane.slice for plane in planes if plane.axis == axis])
+        ends = ((-1, self.body[:, axis].min()), (1, self.body[:, axis].max()))
+        return [(axis, outward, last) for outward, last in ends if not (outward * (empty - last) > 0).any()]
+
+    @cached_property
     def traces(self) -> list[Trace]:
         return traces_of(self.marks, self.sections, self.voxels, self.image)
 

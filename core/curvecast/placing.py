@@ -10,6 +10,7 @@ from curvecast.errors import MarkError
 from curvecast.grid import Grid
 from curvecast.image import Image
 from curvecast.marks import Kind, Mark
+from curvecast.polylines import line_crossings
 
 MOST_MARKS = 5_000
 CURVES = ("outline", "stroke", "sketch")
@@ -41,6 +42,19 @@ class Placed:
     def across(self) -> list[int]:
         """The axes within the mark's plane."""
         return [axis for axis in range(self.points.shape[1]) if self.plane is None or axis != self.plane.axis]
+
+    @property
+    def path(self) -> np.ndarray:
+        """A curve's corners, with the first again at the end of an outline."""
+        return np.vstack([self.points, self.points[:1]]) if self.kind == "outline" else self.points
+
+    def piercings(self, plane: Plane, voxels: Grid) -> np.ndarray:
+        """The positions (n, ndim) where a curve passes through a plane that crosses its own."""
+        side, indices = self.across.index(plane.axis), voxels.indices(self.path)
+        lines, along, _ = line_crossings(indices[:, self.across], side)
+        found = np.repeat(indices[:1], len(lines), axis=0)
+        found[:, plane.axis], found[:, self.across[1 - side]] = lines, along
+        return found[lines == plane.slice] * voxels.step
 
 
 def voxel_grid(image: Image) -> Grid:

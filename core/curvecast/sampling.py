@@ -22,6 +22,7 @@ from curvecast.posterior import Posterior
 from curvecast.prior.conditioned import Prior
 from curvecast.prior.contradictions import check_consistent
 from curvecast.prior.guide import fit_guide
+from curvecast.prior.meeting import made_to_meet
 from curvecast.prior.statements import Statements
 from curvecast.prior.voxels import Voxels
 from curvecast.samplers.chains import Chains
@@ -84,7 +85,7 @@ def stream(
         tracks = settings.evidence == "auto" and settings.sampler == "hamiltonian"
         said = Statements(in_force(place(image, marks)), voxel_grid(image), image if tracks else None)
         check_consistent(said)
-        posterior = Posterior.of(image, said, settings, aids)
+        posterior = Posterior.of(image, made_to_meet(said), settings, aids)
         workers.check()
         load_kernels()
         can_explore = settings.sampler == "hamiltonian"

@@ -19,6 +19,7 @@ def coronal_circle(radius, **more):
         mark("outside", (30, 30, 20)),
         mark("boundary", (55, 30, 20)),
         mark("stroke", [(2, 2, 20), (8, 2, 20)]),
+        mark("stroke", [(55, 30, 10), (55, 30, 30)]),
         mark("empty", (0, 0, 20), axis=2),
         mark("empty", (30, 0, 0), axis=0),
         coronal_circle(5),

@@ -23,7 +23,7 @@ def check_consistent(said: Statements) -> None:
         _check_crossing(first, second, said.voxels)
 
 
-def _allowed_miss(voxels: Grid) -> float:
+def allowed_miss(voxels: Grid) -> float:
     return float(max(1.25 * voxels.step.max(), 3 * voxels.step.min()))
 
 
@@ -49,6 +49,8 @@ def _check_against(section: CrossSection, mark: Placed, voxels: Grid) -> None:
         # A boundary point on the face between two slices belongs to neither.
         within = 0.5 if mark.kind in ("inside", "outside") else 0.4
         points = points[np.abs(voxels.indices(points)[:, section.plane.axis] - section.plane.slice) < within]
+        if mark.kind == "stroke" and section.plane.axis in mark.across:
+            points = np.vstack([points, mark.piercings(section.plane, voxels)])
     if not len(points):
         return
     miss = section.certainty(points) - 3 * mark.tolerance
@@ -58,14 +60,14 @@ def _check_against(section: CrossSection, mark: Placed, voxels: Grid) -> None:
         )
         cause = f"the point lies {'outside' if mark.kind == 'inside' else 'inside'} the cross-section"
     else:
-        wrong = miss > _allowed_miss(voxels)
+        wrong = miss > allowed_miss(voxels)
         cause = "the boundary is marked where the cross-section has none"
     if section.is_empty:
         # The way out of an empty plane is across it.
         slack = 3 * max(mark.tolerance, section.marks[0].tolerance)
         crosses = mark.kind == "stroke" and mark.plane != section.plane and section.plane is not None
         wrong &= slack < voxels.step.max() and not (
-            crosses and _overshoot(mark, section, voxels) < _allowed_miss(voxels)
+            crosses and _overshoot(mark, section, voxels) < allowed_miss(voxels)
         )
     if wrong.any():
         _refuse(section.marks[section.nearest(points[wrong])[1][0]], mark, cause)
@@ -91,7 +93,7 @@ def _check_crossing(first: CrossSection, second: CrossSection, voxels: Grid) -> 
     shared = shared[first.contains(shared) != second.contains(shared)]
     miss = np.minimum(first.certainty(shared), second.certainty(shared))
     miss -= sum(3 * section.marks[0].tolerance for section in (first, second) if section.is_empty)
-    if (miss > (0 if first.plane == second.plane else _allowed_miss(voxels))).any():
+    if (miss > (0 if first.plane == second.plane else allowed_miss(voxels))).any():
         worst = shared[[miss.argmax()]]
         one, other = (section.marks[section.nearest(worst)[1][0]] for section in (first, second))
         _refuse(one, other, f"where their planes meet, they differ by {miss.max():.3g} or more")

@@ -33,7 +33,7 @@ class CrossSection:
         """Each outline with close-set points and their outward normals, less the parts along the image's border."""
         curves = []
         for mark in [] if self.is_empty else self.marks:
-            points, normals = walk(np.vstack([mark.points, mark.points[:1]]), mark.across, self.voxels)
+            points, normals = walk(mark.path, mark.across, self.voxels)
             real = ~on_border(points, mark.across, self.voxels)
             points, normals = points[real], normals[real]
             probes = slice(None, None, max(1, len(points) // 50))

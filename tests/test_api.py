@@ -64,6 +64,13 @@ def test_an_array_given_as_a_mask_lies_on_the_images_grid():
     assert Case.of(image.to_sitk(), DISC).mask.sum() == DISC.sum()
 
 
+def test_a_simpleitk_image_can_be_traced_and_written(tmp_path):
+    image = Image.from_array(DISC.astype(np.uint8), (0.5, 2))
+    assert curvecast.outlines(image.to_sitk(), DISC) == curvecast.outlines(image, DISC)
+    curvecast.write_image(image.to_sitk(), tmp_path / "disc.nrrd")
+    assert curvecast.read_image(tmp_path / "disc.nrrd").spacing == image.spacing
+
+
 def test_keywords_take_the_place_of_the_given_settings_and_aids():
     result = sample(picture(DISC), settings=Settings(seed=7, samples=400), aids=Aids(guide=Image.of(DISC)), samples=8)
     assert (result.settings.seed, result.samples) == (7, 8)
@@ -79,6 +86,7 @@ def test_keywords_take_the_place_of_the_given_settings_and_aids():
         (lambda: sample(DISC, STROKE, sede=1), "sede"),
         (lambda: sample(sitk.Image([8, 8], sitk.sitkVectorUInt8, 3), STROKE), "one number a voxel"),
         (lambda: sample(np.zeros((2, 3, 4, 5)), STROKE), "2D or 3D"),
+        (lambda: curvecast.outlines(np.zeros((4, 5, 6)), np.ones((4, 5, 6)), 0, 4), "no slice 4 across axis 0"),
         (lambda: Image.from_array(DISC, (1, 1, 1)), "spacing"),
         (lambda: Mark(kind="outline", points=[(1, 2)]), "at least 3"),
     ],

@@ -59,6 +59,10 @@ class User:
         )
 
     def press(self, keys):
+        if not QApplication.activeWindow():
+            # Offscreen, no window manager gives the focus back after a progress bar.
+            with self.qtbot.waitActive(self.window):
+                self.window.activateWindow()
         QTest.keySequence(self.canvas(), QKeySequence(keys))
 
     def choose(self, name):

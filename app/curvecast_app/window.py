@@ -94,6 +94,7 @@ class Window(QMainWindow):
         self.work.panel.structures.add_buttons(self.menus.buttons("structure"))
         document.refused.connect(self.status.tell)
         document.inputs_changed.connect(self.status.pointed.clear)
+        document.edited.connect(self.status.clearMessage)
         document.edited.connect(self._follow_edit)
         document.results_arrived.connect(self._follow_results)
         if home := document.home:

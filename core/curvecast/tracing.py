@@ -4,18 +4,21 @@ import numpy as np
 from skimage.measure import find_contours
 
 from curvecast.errors import InputError
-from curvecast.image import Image
+from curvecast.image import Image, ImageLike
 from curvecast.marks import Mark
 
 
-def outlines(image: Image, region: np.ndarray, axis: int | None = None, index: int = 0) -> list[Mark]:
+def outlines(image: ImageLike, region: np.ndarray, axis: int | None = None, index: int = 0) -> list[Mark]:
     """The outlines on one slice across an array axis, or of a whole 2D mask. A slice with none is marked as empty.
 
     `region` has the shape of `image.values`, and holds what is not 0.
     """
+    image = Image.of(image)
     region = image.with_values(region).values
     if (axis is None) != (image.ndim == 2):
         raise InputError("a volume needs the axis and the index of a slice, and a 2D image takes neither")
+    if axis is not None and not (0 <= axis < region.ndim and 0 <= index < region.shape[axis]):
+        raise InputError(f"an image of the shape {region.shape} has no slice {index} across axis {axis}")
     plane = region if axis is None else region.take(index, axis)
     contours = [contour[:-1] - 1 for contour in find_contours(np.pad(plane != 0, 1), 0.5)]
     if axis is not None:

@@ -38,7 +38,12 @@ class SegyDialog(Form):
         self._pause = QTimer(self, singleShot=True, interval=400)
         self._pause.timeout.connect(self.preview)
         self.typed.connect(self._pause.start)
+        self.finished.connect(self._pause.stop)
         self.preview()
+
+    def accept(self) -> None:
+        self._pause.stop()
+        super().accept()
 
     @Slot()
     def preview(self) -> None:
@@ -55,4 +60,5 @@ class SegyDialog(Form):
         self.heading.setText("\n".join(f"{name}: {fact}" for name, fact in found.facts.items()))
         self.problem.setText(sentence(found.problem) if found.problem else "")
         for name, value in found.layout.model_dump().items():
-            self._editor(self.fields[name]).setPlaceholderText("not stated" if value is None else str(value))
+            unset = "as above" if name == "trace_spacing" else "not stated"
+            self._editor(self.fields[name]).setPlaceholderText(unset if value is None else str(value))

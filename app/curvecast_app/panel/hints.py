@@ -12,7 +12,7 @@ def hint_for(document: Document, snapshot: Snapshot, is_bare: bool) -> str:
         return "Overlays are hidden. Press g to show them."
     if structure.is_approved:
         is_last = document.project.progress == "approved"
-        return "Save with Ctrl+S, and export with Ctrl+E." if is_last else "Press s for the next structure."
+        return "All is approved. Ctrl+S saves, and Ctrl+E exports." if is_last else "Press s for the next structure."
     if isinstance(error, MarkError) and error.marks and not isinstance(error, TooFewMarksError):
         return "Redraw a red mark, remove it with Ctrl+click, or undo."
     if image.survey and not image.survey.domain:

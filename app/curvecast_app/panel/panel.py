@@ -115,7 +115,8 @@ class Panel(QScrollArea):
         self.fit.setVisible(bool(profile))
         self.loss.setText(loss := loss_words(document))
         self.loss.setVisible(bool(loss))
-        self.variety.setEnabled(not document.structure.is_approved)
+        for of_samples in (self.variety, self.overlays.play):
+            of_samples.setEnabled(not document.structure.is_approved)
         self._show_hint()
         self.size_label.setText(size)
         self.interval.setText(interval)

@@ -173,7 +173,7 @@ MENUS: dict[str, tuple[Action | Literal["recent"] | None, ...]] = {
     "&View": (
         Action("Next place to mark", "map-marker-question", ("N",), lambda w: w.work.panel.go_to_next(), "input"),
         Action("Hide or show overlays", "layers-off", ("G",), lambda w: w.work.viewing.toggle_bare()),
-        Action("Play the samples", "play", ("P",), lambda w: w.work.panel.overlays.play.toggle()),
+        Action("Play the samples", "play", ("P",), lambda w: w.work.panel.overlays.play.click()),
         None,
         Action("Enlarge another view", "arrow-expand", ("M",), lambda w: w.work.board.enlarge_pointed()),
         Action("One view alone, or all", "fullscreen", ("X",), lambda w: w.work.board.toggle_alone()),

@@ -12,6 +12,7 @@ from curvecast.files.access import PathLike
 from curvecast.files.images import read_image
 from curvecast.files.marks import read_marks
 from curvecast.files.segments.labels import found_in
+from curvecast.files.segments.names import is_bound
 from curvecast.files.segments.reading import read_segments, reader_of
 from curvecast.image import Image
 from curvecast.masks import as_probability, mask_on, onto, select
@@ -19,12 +20,13 @@ from curvecast.segment import Segment
 
 
 def read_chosen(path: PathLike, image: Image, labels: Collection[int] = ()) -> list[Segment]:
-    """The structures of any segmentation that have these label values, in their order, or else all of them."""
+    """The structures of any segmentation that have these label values, in their order, or else all but their bounds."""
     found = {segment.label: segment for segment in read_segments(path, image)}
     if missing := [label for label in labels if label not in found]:
         held = ", ".join(map(str, list(found)[:30])) + ", ..." * (len(found) > 30)
         raise InputError(f"{path}: no voxel has the label {missing[0]} within the image; its labels are {held}")
-    return [found[label] for label in labels or found]
+    names = {segment.name for segment in found.values()}
+    return [found[label] for label in labels] or [each for each in found.values() if not is_bound(each.name, names)]
 
 
 def read_guide(path: PathLike, image: Image, labels: Collection[int] = ()) -> Image:

@@ -136,3 +136,5 @@ def test_undo_names_the_gravity_that_was_loaded(open_window, dialogs, table):
     user.press("Ctrl+G")
     user.press("Ctrl+Z")
     assert user.window.status.currentMessage() == "Undone: load gravity"
+    user.window.work.document.history.redo()
+    assert not user.window.status.currentMessage()

@@ -11,6 +11,7 @@ import pytest
 from matplotlib.path import Path as Polygon
 
 from curvecast import Image, InputError, read_image
+from curvecast.files.aids import read_guide
 from curvecast.files.segments import FORMATS, export, export_paths, read_segments
 from curvecast.segment import Size
 from segment_files import OBLIQUE, PATIENT, SHAPE, STEPS, dicom_series, masks, ring_and_hook, segment
@@ -85,6 +86,13 @@ def test_contours_lie_on_their_images_and_enclose_exactly_the_voxels_of_each_bou
             mask[index] ^= Polygon(points[:, 1:]).contains_points(centres).reshape(SHAPE[1:])
         assert not mask.any()
     assert stored.StructureSetROISequence[len(segments)].ROIName == f"{segments[0].name} inner 90%"
+
+
+def test_the_bounds_are_no_part_of_the_mask_unless_they_are_chosen(exported):
+    image, segments, paths = exported
+    assert np.array_equal(read_guide(paths[2], image).values, masks(segments, image).any(0))
+    outer = next(each for each in read_segments(paths[2], image) if each.name == f"{segments[0].name} outer 10%")
+    assert np.array_equal(read_guide(paths[2], image, [outer.label]).values, masks(segments, image, 0.1)[0])
 
 
 def test_exports_belong_to_the_sources_patient_study_and_frame_of_reference(exported):

@@ -19,7 +19,7 @@ from curvecast.files.images.pictures import PICTURE_STARTS, read_picture, starts
 from curvecast.files.segy import has_segy_header, read_segy
 from curvecast.files.segy.layout import SegyLayout
 from curvecast.files.voxels import Volume, pick_volume
-from curvecast.image import Image
+from curvecast.image import Image, ImageLike
 from curvecast.masks import select
 from curvecast.survey import Survey
 
@@ -74,10 +74,11 @@ def read_mask(path: PathLike, labels: Collection[int] = ()) -> Image:
         return select(image, labels)
 
 
-def write_image(image: Image, path: PathLike) -> None:
+def write_image(image: ImageLike, path: PathLike) -> None:
     """On the image's own grid. The format follows the suffix, such as .nii.gz, .nrrd or .mha. Raises `InputError`."""
     if str(path).lower().removesuffix(".gz").endswith((".hdr", ".img", ".mhd", ".nhdr")):
         raise InputError(f"{path}: a format of two files cannot be written; use .nii.gz, .nrrd or .mha")
+    image = Image.of(image)
     values = np.asarray(image.values)
     write = write_nifti if str(path).lower().endswith(NIFTI_SUFFIXES) else write_with_itk
     with replacing(Path(path)) as draft:

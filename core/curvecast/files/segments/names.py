@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 
 from curvecast.masks import MOST_LABEL
@@ -37,6 +37,17 @@ def file_stems(names: Iterable[str]) -> list[str]:
         stem = "-".join("".join(signs).split())
         stems.append(f"{stem}-structure" if WINDOWS_DEVICES.fullmatch(stem) else stem)
     return distinct(stems, 64, "-")
+
+
+def bound_ending(side: str, level: float) -> str:
+    """What follows a structure's name, where its bounds are structures too."""
+    return f" {side} {100 * level:.3g}%"
+
+
+def is_bound(name: str, names: Collection[str]) -> bool:
+    """Whether it is one of `names` with a `bound_ending`."""
+    found = re.fullmatch(r"(.+) (inner|outer) [\d.]+%", name)
+    return bool(found and found[1] in names)
 
 
 def distinct_labels(wanted: Sequence[int]) -> list[int]:

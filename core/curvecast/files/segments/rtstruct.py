@@ -12,7 +12,7 @@ from pydicom.uid import ImplicitVRLittleEndian, RTStructureSetStorage
 from curvecast.errors import InputError
 from curvecast.files.segments.job import Files, Job
 from curvecast.files.segments.matching import Found, check_dimensions, colour_of, first_of, rgb_of
-from curvecast.files.segments.names import distinct_labels
+from curvecast.files.segments.names import bound_ending, distinct_labels
 from curvecast.files.segments.planes import Planes
 from curvecast.files.segments.source import UNFIT, SourceSeries, item, long_strings, save
 from curvecast.files.voxels import decoding
@@ -69,7 +69,7 @@ def files(job: Job) -> Files:
 
 
 def _write(job: Job, source: SourceSeries, path: Path) -> None:
-    ends = {f" {name} {100 * level:.3g}%": level for name, level in job.bounds.items()}
+    ends = {bound_ending(name, level): level for name, level in job.bounds.items()}
     names = long_strings((segment.name for segment in job.segments), max(map(len, ends)) + 4)
     rois = [(segment, end, level) for end, level in {"": 0.5, **ends}.items() for segment in job.segments]
     titles = long_strings(name + end for end in ("", *ends) for name in names)

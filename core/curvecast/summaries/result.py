@@ -122,7 +122,8 @@ class Result:
         if (coefficients := self.voxels.coefficients(samples)) is None:
             strangeness = samples.sum(1, dtype=float)
         else:
-            strangeness = (coefficients - np.median(coefficients, axis=0)) ** 2 @ self.prior.field.variances
+            offsets, moves = coefficients - np.median(coefficients, axis=0), self.prior.field.at_nodes.astype(float)
+            strangeness = (offsets @ (moves.T @ moves) * offsets).sum(1).astype(np.float32)
         # A rejected move repeats a sample, with the same rank.
         ranks = np.c_[self.energies.ravel() * self.has_energy, strangeness]
         best = np.unique(ranks, return_index=True, axis=0)[1][:count]

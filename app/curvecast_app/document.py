@@ -185,13 +185,12 @@ class Document(QObject):
         self.located: tuple[Located, ...] = tuple(map(self._locate, self.marks))
 
     def _go_to(self, project: Project, active: int) -> None:
-        before = self.active, self.marks, self.settings, self.aids
+        before = self.active, self.structure.inputs
         segments = self._segments if project is self.project else None
         self._show(project, active)
         self._segments = segments
         # Undoing can bring back a project from before its results came in.
-        is_sampled = all(each.is_finished for each in project.structures)
-        if before != (active, self.marks, self.settings, self.aids) or not is_sampled:
+        if before != (active, self.structure.inputs) or not project.is_sampled:
             self.inputs_changed.emit()
         self.edited.emit()
 

@@ -39,6 +39,11 @@ class Project:
         return "new" if not begun else "approved" if all(each.is_approved for each in begun) else "started"
 
     @property
+    def is_sampled(self) -> bool:
+        """Whether no structure is waiting for a result."""
+        return all(each.is_finished for each in self.structures)
+
+    @property
     def doubt(self) -> float | None:
         """The most that any sampled structure has, of those that are not approved."""
         return max(

@@ -81,6 +81,11 @@ class Structure:
         """Whether sampling has nothing to add."""
         return self.is_approved or not self.has_input or bool(self.segment and self.segment.status != "settling")
 
+    @property
+    def inputs(self) -> tuple[tuple[Mark, ...], Settings, Aids]:
+        """All that its result depends on, apart from the image."""
+        return self.marks, self.settings, self.aids
+
     def sample(self, image: Image, threads: int | None = None) -> Result:
         """Afresh, so its seed decides the samples. Raises `InputError`."""
         from curvecast.sampling import sample

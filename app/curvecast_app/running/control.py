@@ -16,7 +16,7 @@ from curvecast_app.running.snapshot import Sampled, Snapshot, likely_in
 if TYPE_CHECKING:
     import numpy as np
 
-    from curvecast import Project, Result, Segment, Structure
+    from curvecast import Project, Result, Segment
     from curvecast.summaries.result import Place
 
 
@@ -74,8 +74,7 @@ class RunControl(QObject):
         """Whether every structure has its last result, or has failed."""
         structure, latest = self.document.structure, self._latest
         is_done = latest.is_done or structure.is_approved or not structure.has_input
-        is_sampled = all(each.is_finished for each in self.document.project.structures)
-        return (is_done and is_sampled) or latest.failures is not None
+        return (is_done and self.document.project.is_sampled) or latest.failures is not None
 
     def show_cluster(self, number: int | None) -> None:
         """One of the finished run's, or with None all its samples again."""
@@ -119,10 +118,6 @@ def _merged(project: Project, sampled: Sampled) -> Project | None:
     """With the result, in a project that was edited during the run, if its structure is still there to take it."""
     new = sampled.project.structures[sampled.number]
     for old in project.structures[sampled.number : sampled.number + 1]:
-        if not old.is_approved and _inputs(old) == _inputs(new):
+        if not old.is_approved and old.inputs == new.inputs:
             return project.with_structure(sampled.number, replace(old, segment=new.segment))
     return None
-
-
-def _inputs(structure: Structure) -> tuple[object, ...]:
-    return structure.marks, structure.settings, structure.aids

@@ -22,6 +22,8 @@ Move = tuple[np.ndarray, np.ndarray]
 
 def made_to_meet(said: Statements) -> Statements:
     curves = [mark for mark in said.of_kind("outline", "stroke") if mark.plane and not mark.tolerance]
+    if not any(mark.kind == "stroke" for mark in curves):
+        return said
     bent = {mark: _bent(mark, curves, said.voxels) for mark in curves}
     if all(new is old for old, new in bent.items()):
         return said
@@ -49,12 +51,11 @@ def _moves(mark: Placed, other: Placed, curves: list[Placed], voxels: Grid) -> I
     assert mark.plane is not None
     assert other.plane is not None
     starts = mark.piercings(other.plane, voxels)
-    for target in other.piercings(mark.plane, voxels) if len(starts) else []:
-        misses = {
-            each: np.linalg.norm(_points(each, voxels) - target, axis=1).min()
-            for each in curves
-            if each.plane == mark.plane
-        }
+    if not len(starts) or not len(targets := other.piercings(mark.plane, voxels)):
+        return
+    on_plane = {each: _points(each, voxels) for each in curves if each.plane == mark.plane}
+    for target in targets:
+        misses = {each: np.linalg.norm(points - target, axis=1).min() for each, points in on_plane.items()}
         if misses[mark] <= min(allowed_miss(voxels), *misses.values()):
             yield starts[np.linalg.norm(starts - target, axis=1).argmin()], target
 
